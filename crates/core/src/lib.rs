@@ -1,0 +1,1 @@
+//! The ordering crate: configuration, state, plan, order and simulated apply.

@@ -1,0 +1,1 @@
+//! The Terraform language: syntax, values, types, expressions and functions.
