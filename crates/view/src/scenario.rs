@@ -24,6 +24,8 @@ pub struct Scenario {
     pub state: String,
     /// The files of the run that wrote `state`, or empty if unknown. Fixes in two runs start from them.
     pub applied_files: Files,
+    /// The variables of that run.
+    pub applied_variables: BTreeMap<String, String>,
     /// Values as `-var` takes them.
     pub variables: BTreeMap<String, String>,
     /// Paths in `files`, as `-var-file` takes them.
@@ -46,6 +48,7 @@ impl Default for Scenario {
             files: Files::new(),
             state: String::new(),
             applied_files: Files::new(),
+            applied_variables: BTreeMap::new(),
             variables: BTreeMap::new(),
             variable_files: Vec::new(),
             run: RunOptions::default(),
@@ -65,6 +68,7 @@ impl Scenario {
         Self {
             state,
             applied_files: self.files.clone(),
+            applied_variables: self.variables.clone(),
             run: RunOptions::default(),
             saved_changes: Vec::new(),
             schedule: ScheduleOptions { failing: Vec::new(), held_back: Vec::new(), ..self.schedule },

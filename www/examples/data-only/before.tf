@@ -1,0 +1,3 @@
+data "null_data_source" "lookup" {
+  inputs = { region = "north" }
+}

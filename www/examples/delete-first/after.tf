@@ -1,0 +1,9 @@
+# Two servers stand behind a balancer. One of them is to go.
+resource "terraform_data" "server" {
+  count = 1 # was 2
+  input = "web-${count.index}"
+}
+
+resource "terraform_data" "balancer" {
+  input = terraform_data.server[*].id
+}
