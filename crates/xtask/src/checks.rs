@@ -1,0 +1,57 @@
+//! `cargo xtask test`: every check and test, on a machine that may have only Rust and Node.js.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::{cargo, run, workspace};
+
+/// The folders with a `package-lock.json`.
+const NPM_FOLDERS: [&str; 2] = ["www", "tests/browser"];
+
+pub fn run_all() -> Result<()> {
+    env::set_current_dir(workspace())?;
+    NPM_FOLDERS.into_iter().try_for_each(install_packages)?;
+    install_chromium()?;
+    run(&mut cargo("fmt --all --check"))?;
+    // This also builds the site into the binary, and for that adds the wasm32 target if it is missing.
+    run(&mut cargo("test --locked --workspace --no-fail-fast"))?;
+    run(&mut cargo("clippy --locked --workspace --all-targets --no-default-features -- -D warnings"))?;
+    run(&mut npm("www", "run check"))?;
+    run(&mut npm("tests/browser", "test"))
+}
+
+fn npm(folder: &str, words: &str) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.current_dir(folder).args(words.split(' '));
+    command
+}
+
+fn install_packages(folder: &str) -> Result<()> {
+    let changed = |file| fs::metadata(Path::new(folder).join(file)).and_then(|file| file.modified()).ok();
+    if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
+        run(&mut npm(folder, "ci --no-audit --no-fund"))?;
+    }
+    Ok(())
+}
+
+/// Debian's package where this user may install it, and else Playwright's own build.
+fn install_chromium() -> Result<()> {
+    if env::var_os("CHROMIUM").is_some() || on_path("chromium") {
+        return Ok(());
+    }
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    if is_root && on_path("apt-get") {
+        run(Command::new("apt-get").arg("update"))?;
+        let install = ["install", "--yes", "--no-install-recommends", "chromium", "fonts-dejavu-core"];
+        run(Command::new("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"))
+    } else {
+        run(&mut npm("tests/browser", "exec -- playwright-core install chromium"))
+    }
+}
+
+fn on_path(program: &str) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
+}
