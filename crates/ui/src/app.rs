@@ -1,0 +1,104 @@
+//! The root of one playground: it owns the model, keeps the engine busy with it, and lays out the parts.
+
+use planwalk_view::{Query, Response};
+use yew::prelude::*;
+
+use crate::config::Config;
+use crate::draft::{self, use_draft};
+use crate::examples::ExampleStrip;
+use crate::header::Header;
+use crate::host::Host;
+use crate::insights::Insights;
+use crate::keys::use_keys;
+use crate::model::{Arrival, Keeping, Model, Msg, Work};
+use crate::session::{Session, use_asking};
+use crate::shared::Shared;
+use crate::source::Source;
+use crate::stage::Stage;
+use crate::transport::{self, Transport};
+use crate::widgets::ToastBar;
+
+#[derive(PartialEq, Properties)]
+pub struct AppProps {
+    pub host: Host,
+    pub config: Shared<Config>,
+}
+
+/// The properties of the parts that follow the timeline, and so are drawn again for every change.
+#[derive(PartialEq, Properties)]
+pub struct ModelProps {
+    pub model: Shared<Model>,
+}
+
+#[component]
+pub fn App(AppProps { host, config }: &AppProps) -> Html {
+    let state =
+        use_reducer(|| Model { theme: config.theme, speed: transport::NORMAL_SPEED, ..Model::default() });
+    let model = Shared::new(Model::clone(&state));
+    let session = Session { host: host.clone(), config: config.clone(), dispatcher: state.dispatcher() };
+    let root = use_node_ref();
+
+    use_effect_with(session.clone(), start);
+    use_planning(&session, &model);
+    use_draft(&session, &model.work);
+    use_keys(&session, &root);
+
+    let class = classes!("planwalk", model.theme.class(), config.embedded.then_some("is-embedded"));
+    let beat = format!("--beat:{}ms", transport::beat_ms(model.speed));
+    let busy = if model.is_planning() { "true" } else { "false" };
+    html! {
+        <ContextProvider<Session> context={session}>
+            <div {class} ref={root} tabindex="-1" data-planning={busy} ~style={beat}>
+                <div class="shell">
+                    if !config.embedded {
+                        <Header model={model.clone()} />
+                        <ExampleStrip examples={model.examples.clone()} current={model.work.example.clone()} />
+                    }
+                    <Source model={model.clone()} />
+                    <Stage model={model.clone()} />
+                    <Insights model={model.clone()} />
+                    <Transport model={model.clone()} />
+                    <ToastBar toast={model.toast.clone()} />
+                </div>
+            </div>
+        </ContextProvider<Session>>
+    }
+}
+
+fn start(session: &Session) {
+    let config = session.config.clone();
+    let arrival = Arrival { position: Some(config.step.unwrap_or(0)), play: config.autoplay };
+    let given = config.scenario.clone().map(|scenario| Work::new(scenario, Keeping::IfAsked));
+    let work = given.or_else(|| (config.keep_draft && config.example.is_none()).then(draft::load)?);
+    let needs_example = work.is_none();
+    if let Some(work) = work {
+        session.send(Msg::Load { work, view: config.view, arrival });
+    }
+    if needs_example || !config.embedded {
+        let loader = session.clone();
+        session.request(Shared::default(), Query::Examples, move |response| {
+            let Response::Examples(examples) = response else { return None };
+            let named = examples.iter().find(|example| Some(&example.name) == config.example.as_ref());
+            if let Some(example) = named.or(examples.first()).filter(|_| needs_example) {
+                let view = config.view.or(Some(example.view));
+                loader.send(Msg::Load { work: Work::from_example(example), view, arrival });
+            }
+            Some(Msg::Examples(examples))
+        });
+    }
+}
+
+/// Plans each new scenario, and the one that it is compared with.
+#[hook]
+fn use_planning(session: &Session, model: &Model) {
+    let scenario = model.work.scenario().clone();
+    let question = (model.revision > 0).then(|| (scenario.clone(), Query::Picture));
+    let asked = scenario.clone();
+    use_asking(question, session, session.on(move |response| Msg::Planned(asked.clone(), response)));
+
+    let variant = model.comparison.as_ref().map(|comparison| comparison.variant.clone());
+    let other = use_memo((scenario, variant), |(scenario, variant)| Some(variant.as_ref()?.of(scenario)));
+    let question = Option::clone(&other).map(|other| (other, Query::Picture));
+    let asked = Option::clone(&other).unwrap_or_default();
+    use_asking(question, session, session.on(move |response| Msg::Compared(asked.clone(), response)));
+}

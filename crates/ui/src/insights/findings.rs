@@ -1,0 +1,110 @@
+//! What deserves attention in this plan: questions, hazards, notes and fixes.
+
+use planwalk_view::{Hazard, HazardKind, Picture, Scenario, When};
+use yew::prelude::*;
+
+use super::fixes::Fixes;
+use super::questions::questions;
+use crate::model::{Msg, Planned};
+use crate::session::{Session, use_session};
+use crate::widgets::{Icon, button, counted, notice, prose, reason, reasons};
+
+/// How many hazards or notes show at first, and how many more with each press.
+const PAGE: usize = 4;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub planned: Planned,
+    pub introduction: Option<String>,
+}
+
+#[component]
+pub fn Findings(Props { planned, introduction }: &Props) -> Html {
+    let session = use_session();
+    let pages = use_state(|| 1_usize);
+    let Some(scenario) = &planned.scenario else { return html! { <section class="panel findings" /> } };
+    let picture = planned.playable();
+    let hazards = picture.map_or(&[][..], |picture| &picture.hazards);
+    let notes = picture.map_or(&[][..], |picture| &picture.notes);
+    let (warnings, gaps) = hazards.split_at(hazards.partition_point(|hazard| hazard.kind != HazardKind::Gap));
+    let shown = *pages * PAGE;
+    let hidden: usize = [warnings.len(), notes.len(), gaps.len()].iter().map(|count| count.saturating_sub(shown)).sum();
+    let cycle = planned.outcome.cycle.as_ref();
+    let fixable = cycle.is_some() || (!planned.failed() && picture.is_some_and(|picture| picture.may_have_fixes));
+    let (more, next) = (pages.setter(), *pages * 4);
+    html! {
+        <section class="panel findings" aria-label="Findings">
+            <header>
+                <h2>{picture.map_or(if cycle.is_some() { "Cycle: there is no order" } else { "No plan" }, |picture| &picture.summary)}</h2>
+                if !warnings.is_empty() {
+                    <span class="badge tone-delete">{counted(warnings.len(), "hazard")}</span>
+                } else if picture.is_some() && !planned.failed() {
+                    <span class="badge tone-create">{"no hazard"}</span>
+                }
+            </header>
+            <div class="panel-body" tabindex="0">
+                {introduction.as_ref().map(|text| html! { <p class="introduction">{prose(text)}</p> })}
+                {questions(&session, &planned.outcome.questions)}
+                {cycle.map(|cycle| notice("tone-delete", Icon::Warning, html! { <><b>{"Ways to break the cycle"}</b>{reasons(&session, &cycle.ways_out)}</> }, Html::default()))}
+                {for warnings.iter().take(shown).map(|warning| hazard(&session, warning))}
+                {for notes.iter().take(shown).map(|note| notice("tone-update", Icon::Info, reason(&session, note), Html::default()))}
+                {picture.map(|picture| workspace(picture))}
+                if fixable {
+                    <Fixes scenario={scenario.clone()} />
+                }
+                {settings(&session, scenario)}
+                {for gaps.iter().take(shown).map(|gap| notice("is-quiet", Icon::Info, reason(&session, &gap.reason), Html::default()))}
+                if hidden > 0 {
+                    {button(&format!("Show more ({hidden} left)"), Callback::from(move |_| more.set(next)))}
+                }
+            </div>
+        </section>
+    }
+}
+
+fn hazard(session: &Session, hazard: &Hazard) -> Html {
+    let kind = if hazard.kind == HazardKind::InUse { "In use" } else { "Name clash" };
+    let when = if hazard.when == When::Always { "always" } else { "a race" };
+    let held_back = hazard.lose_by_holding_back.clone();
+    let lose = session.click(move || {
+        let held_back = held_back.clone();
+        Msg::EditAndPlay(Box::new(|scenario| (scenario.schedule.held_back, scenario.api.enforced) = (held_back, true)))
+    });
+    let actions = html! {
+        <>
+            {hazard.strikes_at.map(|position| button("Show me", session.click(move || Msg::Seek(position))))}
+            {button(if hazard.when == When::Always { "Watch it fail" } else { "Lose the race" }, lose)}
+        </>
+    };
+    notice("tone-delete", Icon::Warning, html! { <><b>{format!("{kind}, {when}. ")}</b>{reason(session, &hazard.reason)}</> }, actions)
+}
+
+/// What HCP Terraform would do with the run, and with the workspace.
+fn workspace(picture: &Picture) -> Html {
+    html! {
+        <>
+            {picture.apply_skipped.as_ref().map(|why| notice("tone-update", Icon::Info, prose(why), Html::default()))}
+            {picture.workspace_deletion.as_ref().map(|deletion| {
+                let (tone, picture) = if deletion.allowed { ("tone-create", Icon::Check) } else { ("tone-delete", Icon::Warning) };
+                notice(tone, picture, html! { <><b>{"Delete workspace: "}</b>{prose(&deletion.message)}</> }, Html::default())
+            })}
+        </>
+    }
+}
+
+/// The settings that make this picture differ from a plain run, each with its way back.
+fn settings(session: &Session, scenario: &Scenario) -> Html {
+    let setting = |on: bool, text: &str, label: &str, reset: fn(&mut Scenario)| {
+        on.then(|| notice("tone-read", Icon::Info, prose(text), button(label, session.edit(move |scenario, _| reset(scenario)))))
+    };
+    let (behaviour, schedule) = (&scenario.behaviour, &scenario.schedule);
+    html! {
+        <>
+            {behaviour.like.caveat().map(|caveat| notice("is-quiet", Icon::Info, prose(caveat), Html::default()))}
+            {setting(behaviour.cbd_does_not_spread, "What if: create_before_destroy does not spread.", "Restore the rule", |scenario| scenario.behaviour.cbd_does_not_spread = false)}
+            {setting(behaviour.updates_before_lone_deletes, "What if: updates go before lone deletes.", "Restore the rule", |scenario| scenario.behaviour.updates_before_lone_deletes = false)}
+            {setting(!schedule.failing.is_empty(), &format!("Made to fail: {}.", schedule.failing.join(", ")), "Let all succeed", |scenario| scenario.schedule.failing.clear())}
+            {setting(!schedule.held_back.is_empty(), "This schedule is chosen to lose a race.", "Back to the usual schedule", |scenario| scenario.schedule.held_back.clear())}
+        </>
+    }
+}

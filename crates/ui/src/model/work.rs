@@ -1,0 +1,76 @@
+use planwalk_view::{Example, Scenario};
+
+use crate::shared::Shared;
+
+/// What the user has made: the part of the model that undo restores and the draft stores.
+#[derive(Clone)]
+pub struct Work {
+    /// Never empty. Each but the last was applied, and left the prior state of the next.
+    pub runs: Vec<Shared<Scenario>>,
+    pub current: usize,
+    /// The name of the example that it began as.
+    pub example: Option<String>,
+    /// An edit of the masked state, until its sensitive values are put back. Broken JSON stays here.
+    pub masked_state_edit: Option<String>,
+    pub keeping: Keeping,
+}
+
+/// Whether the work goes into the browser's storage.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeping {
+    Draft,
+    /// Only looking at an example must not overwrite the draft.
+    OnceEdited,
+    /// Opened files may hold secrets.
+    IfAsked,
+}
+
+impl Default for Work {
+    fn default() -> Self {
+        Self::new(Scenario::default(), Keeping::Draft)
+    }
+}
+
+impl Work {
+    pub fn new(scenario: Scenario, keeping: Keeping) -> Self {
+        Self { runs: vec![Shared::new(scenario)], current: 0, example: None, masked_state_edit: None, keeping }
+    }
+
+    pub fn from_example(example: &Example) -> Self {
+        Self {
+            runs: example.history.iter().chain([&example.scenario]).cloned().map(Shared::new).collect(),
+            current: example.history.len(),
+            example: Some(example.name.clone()),
+            masked_state_edit: None,
+            keeping: Keeping::OnceEdited,
+        }
+    }
+
+    pub fn scenario(&self) -> &Shared<Scenario> {
+        &self.runs[self.current]
+    }
+
+    pub fn scenario_mut(&mut self) -> &mut Scenario {
+        self.touch();
+        self.runs[self.current].edit()
+    }
+
+    /// Puts `runs` in place of the current run and all after it, and goes to the last.
+    pub fn continue_with(&mut self, runs: impl IntoIterator<Item = Shared<Scenario>>) {
+        self.touch();
+        self.runs.truncate(self.current);
+        self.runs.extend(runs);
+        self.current = self.runs.len() - 1;
+        self.masked_state_edit = None;
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.keeping == Keeping::Draft
+    }
+
+    fn touch(&mut self) {
+        if self.keeping == Keeping::OnceEdited {
+            self.keeping = Keeping::Draft;
+        }
+    }
+}

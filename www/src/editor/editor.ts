@@ -1,0 +1,90 @@
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { type Hint, lightLines, showHints } from "./marks";
+import { setup } from "./setup";
+
+/** A place in the text. Where the offsets no longer start on the line, as in a masked state, the line counts. */
+interface Span {
+  line: number;
+  from: number;
+  to: number;
+}
+
+interface Problem {
+  span: Span;
+  severity: "error" | "warning";
+  message: string;
+}
+
+/** CodeMirror as the UI sees it: one textbox that shows one file at a time. */
+export class Editor {
+  private readonly view: EditorView;
+  /** The files that are not showing, each with its own cursor and undo history. */
+  private readonly hidden = new Map<string, EditorState>();
+  private path = "";
+  private lineBreak = "\n";
+
+  constructor(
+    parent: HTMLElement,
+    private readonly label: string,
+    private readonly readOnly: boolean,
+    private readonly onChange: (path: string, text: string) => void,
+  ) {
+    this.view = new EditorView({ parent, root: parent.getRootNode() as Document | ShadowRoot });
+  }
+
+  show(path: string, text: string): void {
+    if (path !== this.path) {
+      this.hidden.set(this.path, this.view.state);
+      this.path = path;
+      this.view.setState(this.hidden.get(path) ?? EditorState.create({ doc: text, extensions: this.extensions() }));
+    }
+    this.lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
+    const { state } = this.view;
+    const wanted = state.toText(text);
+    if (!wanted.eq(state.doc)) {
+      const changes = { from: 0, to: state.doc.length, insert: wanted };
+      this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)] });
+    }
+  }
+
+  annotate(problems: Problem[], hints: Hint[]): void {
+    const { state } = this.view;
+    const diagnostics = problems.map(({ span, ...rest }) => ({ ...rest, ...this.range(span) }));
+    this.view.dispatch(setDiagnostics(state, diagnostics), { effects: showHints(state.doc, hints) });
+  }
+
+  light(span: Span | null): void {
+    const range = span ? this.range(span) : undefined;
+    const scroll = range ? [EditorView.scrollIntoView(range.from, { y: "nearest", yMargin: 60 })] : [];
+    this.view.dispatch({ effects: [lightLines(this.view.state.doc, range), ...scroll] });
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private extensions(): Extension {
+    return [
+      setup(this.path),
+      EditorState.readOnly.of(this.readOnly),
+      EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
+      EditorView.updateListener.of((update) => {
+        const typed = update.transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote));
+        if (typed) this.onChange(this.path, this.text());
+      }),
+    ];
+  }
+
+  private text(): string {
+    return this.view.state.doc.sliceString(0, undefined, this.lineBreak);
+  }
+
+  private range({ line, from, to }: Span): { from: number; to: number } {
+    const { doc } = this.view.state;
+    const whole = doc.line(Math.max(1, Math.min(line, doc.lines)));
+    const onLine = from >= whole.from && from <= whole.to;
+    return onLine ? { from, to: Math.min(to, doc.length) } : { from: whole.from, to: whole.to };
+  }
+}

@@ -1,0 +1,29 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { hcl } from "codemirror-lang-hcl";
+import { marks } from "./marks";
+
+/** Tab indents, so Escape must hand the keyboard back to the page. */
+function leave(view: EditorView): boolean {
+  view.dom.parentElement?.focus();
+  return true;
+}
+
+/** What every document gets. Its colours are in styles/editor.css. */
+export function setup(path: string): Extension {
+  return [
+    /\.(json|tfstate)$/.test(path) ? json() : hcl(),
+    lineNumbers(),
+    history(),
+    indentOnInput(),
+    bracketMatching(),
+    syntaxHighlighting(classHighlighter),
+    EditorView.lineWrapping,
+    keymap.of([{ key: "Escape", run: leave }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+    marks,
+  ];
+}

@@ -1,0 +1,42 @@
+import init, { mount } from "planwalk-ui";
+import { type Assets, compile } from "./assets";
+import { Editor } from "./editor/editor";
+import { Engine } from "./engine";
+
+/** How one playground starts. crates/ui/src/config.rs describes each field. */
+export interface Config {
+  scenario?: unknown;
+  example?: string;
+  view?: "objects" | "order" | "addresses" | "plan";
+  step?: number;
+  autoplay?: boolean;
+  theme?: "auto" | "light" | "dark";
+  readOnly?: boolean;
+  hiddenFiles?: string[];
+  embedded?: boolean;
+  keepDraft?: boolean;
+}
+
+/** What the playgrounds of one page share, and all that the UI asks of its host (crates/ui/src/host.rs). */
+export class Runtime {
+  readonly engine: Engine;
+
+  private constructor(readonly assets: Assets) {
+    this.engine = new Engine(assets);
+  }
+
+  static async load(assets: Assets): Promise<Runtime> {
+    const runtime = new Runtime(assets);
+    await init({ module_or_path: await compile(assets, "ui.wasm") });
+    return runtime;
+  }
+
+  /** `root` needs app.css. In a shadow root, give it a `div` inside, since Yew listens on the element. */
+  mount(root: HTMLElement, config: Config): { unmount(): void } {
+    return mount(root, this, config);
+  }
+
+  createEditor(...args: ConstructorParameters<typeof Editor>): Editor {
+    return new Editor(...args);
+  }
+}
