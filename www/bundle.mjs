@@ -13,7 +13,7 @@ await esbuild.build({
   outdir,
   bundle: true,
   format: "iife",
-  target: ["chrome120", "firefox121", "safari17.2"],
+  target: ["chrome123", "firefox121", "safari17.5"],
   minify: flag === "--minify",
   nodePaths: [packages],
   alias: { "planwalk-ui": join(bindings, "ui.js"), "planwalk-engine": join(bindings, "engine.js") },

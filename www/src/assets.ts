@@ -19,5 +19,7 @@ export function assetsAt(base: string): Assets {
 /** Works whatever content type the file host gives to `.wasm`. */
 export async function compile(assets: Assets, name: string): Promise<WebAssembly.Module> {
   const { body } = await assets.fetch(name);
-  return WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } }));
+  return WebAssembly.compileStreaming(
+    new Response(body, { headers: { "content-type": "application/wasm" } }),
+  );
 }

@@ -57,7 +57,8 @@ impl Site {
 
 /// The files and folders that the site is made from, for a build script to watch.
 pub fn inputs() -> Vec<PathBuf> {
-    let www = ["src", "styles", "public", "examples", "bundle.mjs", "package-lock.json"].map(|name| format!("www/{name}"));
+    let www = ["src", "styles", "public", "examples", "bundle.mjs", "package-lock.json"]
+        .map(|name| format!("www/{name}"));
     let rust = ["Cargo.toml", "Cargo.lock", "crates"].map(String::from);
     www.iter().chain(&rust).map(|path| workspace().join(path)).collect()
 }

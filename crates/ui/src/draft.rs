@@ -51,7 +51,8 @@ pub fn use_draft(session: &Session, work: &Shared<Work>) {
             let timer = Timeout::new(SAVE_AFTER_MS, move || {
                 let failed = save(&soon).is_none();
                 if !warned.replace(failed) && failed {
-                    session.send(Msg::Tell("This browser cannot store the draft, so a reload loses it.".into()));
+                    session
+                        .send(Msg::Tell("This browser cannot store the draft, so a reload loses it.".into()));
                 }
             });
             let window = web_sys::window().expect("the UI runs in a window");

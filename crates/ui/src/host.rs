@@ -42,7 +42,9 @@ impl Host {
     pub async fn ask(&self, slot: Option<&str>, scenario: &Scenario, query: &Query) -> Option<Response> {
         // In postcard, this pair is a `Request`, with no copy of the scenario.
         let request = encode(&(scenario, query));
-        self.call("respond", Array::of1(&request), slot).await.unwrap_or_else(|why| Some(Response::Refused(why)))
+        self.call("respond", Array::of1(&request), slot)
+            .await
+            .unwrap_or_else(|why| Some(Response::Refused(why)))
     }
 
     /// Calls a function of `crates/wasm` that answers in postcard.
@@ -52,13 +54,13 @@ impl Host {
         args: Array,
         slot: Option<&str>,
     ) -> Result<Option<T>, String> {
-        let reply = JsFuture::from(self.engine().call(name, args, slot)).await.map_err(|error| {
-            format!("The engine stopped, and your text is kept. {}", message_of(error))
-        })?;
+        let reply = JsFuture::from(self.engine().call(name, args, slot))
+            .await
+            .map_err(|error| format!("The engine stopped, and your text is kept. {}", message_of(error)))?;
         let Some(bytes) = reply.dyn_ref::<Uint8Array>() else { return Ok(None) };
         postcard::from_bytes(&bytes.to_vec())
             .map_err(|_| "The page and its engine are of different releases. Reload the page.".to_owned())
-    .map(Some)
+            .map(Some)
     }
 }
 

@@ -9,15 +9,19 @@ use crate::model::Msg;
 use crate::session::Session;
 
 /// Elements that use these keys themselves.
-const TAKES_KEYS: &str = "input:not([type=checkbox]), select, textarea, [contenteditable], [role=tab], dialog";
+const TAKES_KEYS: &str =
+    "input:not([type=checkbox]), select, textarea, [contenteditable], [role=tab], dialog";
 const TAKES_SPACE: &str = "button, a, summary, input";
 
 #[hook]
 pub fn use_keys(session: &Session, root: &NodeRef) {
     let (session, root) = (session.clone(), root.clone());
     use_effect_with((), move |()| {
-        let target: Option<EventTarget> =
-            if session.config.embedded { root.cast() } else { web_sys::window().map(Into::into) };
+        let target: Option<EventTarget> = if session.config.embedded {
+            root.get().map(Into::into)
+        } else {
+            web_sys::window().map(Into::into)
+        };
         let options = EventListenerOptions::enable_prevent_default();
         let listener = target.map(|target| {
             EventListener::new_with_options(&target, "keydown", options, move |event| {
@@ -34,7 +38,12 @@ pub fn use_keys(session: &Session, root: &NodeRef) {
 fn message_for(event: &KeyboardEvent) -> Option<Msg> {
     let target: Element = event.target_dyn_into()?;
     let within = |selector| target.closest(selector).is_ok_and(|found| found.is_some());
-    if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() || within(TAKES_KEYS) {
+    if event.default_prevented()
+        || event.ctrl_key()
+        || event.meta_key()
+        || event.alt_key()
+        || within(TAKES_KEYS)
+    {
         return None;
     }
     Some(match event.key().as_str() {

@@ -71,7 +71,11 @@ pub fn use_session() -> Session {
 
 /// Asks whenever `question` changes, and hands on only the answer to the latest one.
 #[hook]
-pub fn use_asking(question: Option<(Shared<Scenario>, Query)>, session: &Session, answered: Callback<Response>) {
+pub fn use_asking(
+    question: Option<(Shared<Scenario>, Query)>,
+    session: &Session,
+    answered: Callback<Response>,
+) {
     let slot = use_memo((), |()| new_slot());
     let host = session.host.clone();
     use_effect_with(question, move |question| {

@@ -68,7 +68,9 @@ fn narration(model: &Model) -> Html {
     };
     let text = match frame {
         Some(frame) => frame.narration.as_str(),
-        None if model.planned.outcome.cycle.is_some() => "The steps wait for each other in a cycle, so none can start.",
+        None if model.planned.outcome.cycle.is_some() => {
+            "The steps wait for each other in a cycle, so none can start."
+        }
         None if model.planned.failed() => "There is no plan until the error is put right.",
         None => "Starting the engine…",
     };
@@ -89,11 +91,13 @@ fn scrubber(model: &Model, seek: Callback<Position>) -> Html {
     let fraction = |position: Position| u64::from(position) * 10_000 / u64::from(last.max(1));
     let mark = |class: &'static str, position| html! { <i {class} ~style={format!("--at:{}", fraction(position))} /> };
     let hazards = model.planned.playable().into_iter().flat_map(|picture| &picture.hazards);
-    let strikes = hazards.filter(|hazard| hazard.kind != HazardKind::Gap).filter_map(|hazard| hazard.strikes_at);
+    let strikes =
+        hazards.filter(|hazard| hazard.kind != HazardKind::Gap).filter_map(|hazard| hazard.strikes_at);
     let oninput = seek.reform(|event: InputEvent| {
         event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Position
     });
-    let style = format!("--now:{};--planned:{}", fraction(model.position), fraction(model.planned.planned_at()));
+    let style =
+        format!("--now:{};--planned:{}", fraction(model.position), fraction(model.planned.planned_at()));
     let slider = html! {
         <input
             type="range"
@@ -107,8 +111,6 @@ fn scrubber(model: &Model, seek: Callback<Position>) -> Html {
     html! {
         <div class="scrubber" ~style={style}>
             <div class="scrubber-track" aria-hidden="true">
-                <span class="scrubber-phase">{"plan"}</span>
-                <span class="scrubber-phase">{"apply"}</span>
                 if last as usize <= MAX_MARKS {
                     {for (0..=last).map(|position| mark("scrubber-tick", position))}
                 }

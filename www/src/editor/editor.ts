@@ -38,14 +38,19 @@ export class Editor {
     if (path !== this.path) {
       this.hidden.set(this.path, this.view.state);
       this.path = path;
-      this.view.setState(this.hidden.get(path) ?? EditorState.create({ doc: text, extensions: this.extensions() }));
+      this.view.setState(
+        this.hidden.get(path) ?? EditorState.create({ doc: text, extensions: this.extensions() }),
+      );
     }
     this.lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
     const { state } = this.view;
     const wanted = state.toText(text);
     if (!wanted.eq(state.doc)) {
       const changes = { from: 0, to: state.doc.length, insert: wanted };
-      this.view.dispatch({ changes, annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)] });
+      this.view.dispatch({
+        changes,
+        annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+      });
     }
   }
 
@@ -71,7 +76,9 @@ export class Editor {
       EditorState.readOnly.of(this.readOnly),
       EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
-        const typed = update.transactions.some((step) => step.docChanged && !step.annotation(Transaction.remote));
+        const typed = update.transactions.some(
+          (step) => step.docChanged && !step.annotation(Transaction.remote),
+        );
         if (typed) this.onChange(this.path, this.text());
       }),
     ];

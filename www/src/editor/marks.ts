@@ -48,7 +48,9 @@ export const marks = [hintLayer.field, litLayer.field];
 export function showHints(doc: Text, hints: Hint[]): StateEffect<DecorationSet> {
   const widgets = hints
     .filter((hint) => hint.line >= 1 && hint.line <= doc.lines)
-    .map((hint) => Decoration.widget({ widget: new HintWidget(hint), side: 1 }).range(doc.line(hint.line).to));
+    .map((hint) =>
+      Decoration.widget({ widget: new HintWidget(hint), side: 1 }).range(doc.line(hint.line).to),
+    );
   return hintLayer.set.of(Decoration.set(widgets, true));
 }
 

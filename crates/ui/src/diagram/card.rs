@@ -34,12 +34,25 @@ pub enum Press {
 
 impl CardText {
     /// `key` and `name` are for a single thing, and `noun` is what a fold counts.
-    pub fn of(picture: &Picture, pile: &Pile, noun: &str, key: String, name: &str, selects: Selection) -> Self {
+    pub fn of(
+        picture: &Picture,
+        pile: &Pile,
+        noun: &str,
+        key: String,
+        name: &str,
+        selects: Selection,
+    ) -> Self {
         let change = &picture.changes[pile.change as usize];
         let group = &picture.groups[change.group as usize];
         let Some(fold) = &pile.fold else {
             let (title, subtitle) = (change.label.clone(), context(group));
-            return Self { key: key.into(), title, subtitle, name: name.to_owned(), press: Press::Select(selects) };
+            return Self {
+                key: key.into(),
+                title,
+                subtitle,
+                name: name.to_owned(),
+                press: Press::Select(selects),
+            };
         };
         let count = pile.members.len();
         let (title, subtitle) = match fold {
@@ -106,10 +119,19 @@ pub fn Card(props: &Props) -> Html {
     };
     let text = &props.text;
     let is_fold = !matches!(text.press, Press::Select(_));
-    let class = classes!("card", "placed", props.look.tone, props.state, is_fold.then_some("is-fold"), props.alarmed.then_some("is-alarmed"));
+    let class = classes!(
+        "card",
+        "placed",
+        props.look.tone,
+        props.state,
+        is_fold.then_some("is-fold"),
+        props.alarmed.then_some("is-alarmed")
+    );
     let badge = |class: &'static str, badge: Option<Badge>| match badge {
         // A new key restarts the animation that draws the eye.
-        Some(Badge { text, tone }) => html! { <span><span key={text} class={classes!("badge", class, tone)}>{text}</span></span> },
+        Some(Badge { text, tone }) => {
+            html! { <span><span key={text} class={classes!("badge", class, tone)}>{text}</span></span> }
+        }
         None => Html::default(),
     };
     let name = props.status.map_or(text.name.clone(), |status| format!("{}, {}", text.name, status.text));

@@ -74,14 +74,17 @@ pub fn fold<'a>(picture: &'a Picture, things: &[Thing], lens: &Lens) -> Vec<Pile
     let closed = |fold: &Fold| fold.name(picture).is_none_or(|name| !lens.unfolded.contains(&name));
     let found: Vec<bool> = things.iter().map(|thing| lens.finds(&change(thing).address)).collect();
     let large = lens.fold_all || found.iter().filter(|found| **found).count() > SMALL;
-    let hide_quiet = large && lens.search.is_empty() && closed(&Fold::Quiet) && things.iter().any(|thing| !thing.quiet);
+    let hide_quiet =
+        large && lens.search.is_empty() && closed(&Fold::Quiet) && things.iter().any(|thing| !thing.quiet);
     let closed_groups: Vec<bool> =
         (0..picture.groups.len() as u32).map(|group| large && closed(&Fold::Group(group))).collect();
 
     let columns = things.iter().map(|thing| thing.column + 1).max().unwrap_or(0);
     let band = columns.div_ceil(MAX_COLUMNS).max(1);
     let mut sizes = BTreeMap::<(u32, u32), usize>::new();
-    for (thing, _) in things.iter().zip(&found).filter(|(thing, found)| **found && !(hide_quiet && thing.quiet)) {
+    for (thing, _) in
+        things.iter().zip(&found).filter(|(thing, found)| **found && !(hide_quiet && thing.quiet))
+    {
         *sizes.entry((thing.column, change(thing).group)).or_default() += 1;
     }
     let small_group = if lens.fold_all { 1 } else { SMALL_GROUP };
@@ -97,7 +100,8 @@ pub fn fold<'a>(picture: &'a Picture, things: &[Thing], lens: &Lens) -> Vec<Pile
             } else if fold_modules && !module.is_empty() && closed(&Fold::Module(module)) {
                 Some(Fold::Module(module))
             } else {
-                (closed_groups[group as usize] && sizes[&(thing.column, group)] > small_group).then_some(Fold::Group(group))
+                (closed_groups[group as usize] && sizes[&(thing.column, group)] > small_group)
+                    .then_some(Fold::Group(group))
             }
         });
         piles(things, folds, band)
@@ -120,7 +124,8 @@ fn piles<'a>(things: &[Thing], folds: impl Iterator<Item = Option<Fold<'a>>>, ba
     let mut open = BTreeMap::new();
     for (thing, fold) in things.iter().zip(folds) {
         let column = thing.column / band * band;
-        let index = fold.clone().map_or(piles.len(), |fold| *open.entry((column, fold)).or_insert(piles.len()));
+        let index =
+            fold.clone().map_or(piles.len(), |fold| *open.entry((column, fold)).or_insert(piles.len()));
         if index == piles.len() {
             piles.push(Pile { column, fold, members: Vec::new(), change: thing.change });
         }
@@ -157,10 +162,24 @@ mod tests {
         let mut things = Vec::new();
         for group in 0..groups {
             let (name, resource_type) = (format!("g{group}"), "t".into());
-            picture.groups.push(Group { module: String::new(), resource_type, name, is_data: false, rank: group, location: None });
+            picture.groups.push(Group {
+                module: String::new(),
+                resource_type,
+                name,
+                is_data: false,
+                rank: group,
+                location: None,
+            });
             for key in 0..size {
                 let (address, index) = (format!("t.g{group}[{key}]"), things.len() as u32);
-                picture.changes.push(Change { label: address.clone(), address, group, action: Action::Create, cbd: Cbd::Off, decided_at: 0 });
+                picture.changes.push(Change {
+                    label: address.clone(),
+                    address,
+                    group,
+                    action: Action::Create,
+                    cbd: Cbd::Off,
+                    decided_at: 0,
+                });
                 things.push(Thing { index, change: index, column: group, quiet: false });
             }
         }
@@ -195,6 +214,9 @@ mod tests {
 
     #[test]
     fn a_module_folds_with_its_instances_and_children() {
-        assert_eq!(["module.a[\"x.y\"].module.b", "module.a.module.b", "module.a", ""].map(outermost), ["module.a", "module.a", "module.a", ""]);
+        assert_eq!(
+            ["module.a[\"x.y\"].module.b", "module.a.module.b", "module.a", ""].map(outermost),
+            ["module.a", "module.a", "module.a", ""]
+        );
     }
 }

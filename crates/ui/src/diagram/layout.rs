@@ -52,18 +52,26 @@ pub fn arrange(shapes: &[Shape], arrows: &[(usize, usize)], top: f32) -> Layout 
     numbers.values_mut().enumerate().for_each(|(number, slot)| *slot = number);
     let mut grid = Grid { columns: vec![Vec::new(); numbers.len()], ..Grid::default() };
     for (index, shape) in shapes.iter().enumerate() {
-        let joins = index > 0 && (shapes[index - 1].column, shapes[index - 1].stack) == (shape.column, shape.stack);
+        let joins =
+            index > 0 && (shapes[index - 1].column, shapes[index - 1].stack) == (shape.column, shape.stack);
         grid.add(numbers[&shape.column], shape.width, shape.height, joins);
     }
-    let crossings: usize = arrows.iter().map(|&(from, to)| grid.column_of[from].abs_diff(grid.column_of[to]).saturating_sub(1)).sum();
-    let paths: Vec<Vec<usize>> = arrows.iter().map(|&(from, to)| grid.connect(from, to, crossings <= MAX_LANES)).collect();
+    let crossings: usize = arrows
+        .iter()
+        .map(|&(from, to)| grid.column_of[from].abs_diff(grid.column_of[to]).saturating_sub(1))
+        .sum();
+    let paths: Vec<Vec<usize>> =
+        arrows.iter().map(|&(from, to)| grid.connect(from, to, crossings <= MAX_LANES)).collect();
 
     let width = grid.spread_columns();
     grid.settle();
     let highest = grid.rects.iter().map(|rect| rect.y).fold(f32::INFINITY, f32::min);
     grid.rects.iter_mut().for_each(|rect| rect.y += MARGIN + top - highest);
     let height = grid.rects.iter().map(|rect| rect.bottom()).fold(0.0, f32::max) + MARGIN;
-    let routes = paths.iter().map(|path| route(&path.iter().map(|&index| grid.rects[index]).collect::<Vec<_>>())).collect();
+    let routes = paths
+        .iter()
+        .map(|path| route(&path.iter().map(|&index| grid.rects[index]).collect::<Vec<_>>()))
+        .collect();
     grid.rects.truncate(shapes.len());
     Layout { rects: grid.rects, routes, width, height }
 }
@@ -140,7 +148,10 @@ impl Grid {
         let mut wanted: Vec<(usize, f32)> = Vec::new();
         for &stack in &self.columns[column] {
             let Stack { rects, neighbours } = &self.stacks[stack];
-            let pull: f32 = neighbours.iter().map(|&(own, other)| self.rects[other].middle() - self.rects[own].middle()).sum();
+            let pull: f32 = neighbours
+                .iter()
+                .map(|&(own, other)| self.rects[other].middle() - self.rects[own].middle())
+                .sum();
             let top = self.rects[rects.start].y + pull / neighbours.len().max(1) as f32;
             let middle = |(stack, top): &(usize, f32)| top + self.height(*stack) / 2.0;
             // The margin keeps rounding from swapping equals.
@@ -229,7 +240,8 @@ mod tests {
     fn cards_never_overlap_or_leave_the_canvas() {
         for seed in 1..200_usize {
             let columns: Vec<u32> = (0..12).map(|index| (index * seed % 7 % 4) as u32).collect();
-            let arrows: Vec<_> = (0..15).map(|index| (index * seed % 12, (index * index + seed) % 12)).collect();
+            let arrows: Vec<_> =
+                (0..15).map(|index| (index * seed % 12, (index * index + seed) % 12)).collect();
             let Layout { rects, width, height, .. } = arrange(&shapes(&columns), &arrows, 0.0);
             for (index, a) in rects.iter().enumerate() {
                 assert!(a.x > 0.0 && a.y > 0.0 && a.right() < width && a.bottom() < height);

@@ -28,9 +28,11 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
     let notes = picture.map_or(&[][..], |picture| &picture.notes);
     let (warnings, gaps) = hazards.split_at(hazards.partition_point(|hazard| hazard.kind != HazardKind::Gap));
     let shown = *pages * PAGE;
-    let hidden: usize = [warnings.len(), notes.len(), gaps.len()].iter().map(|count| count.saturating_sub(shown)).sum();
+    let hidden: usize =
+        [warnings.len(), notes.len(), gaps.len()].iter().map(|count| count.saturating_sub(shown)).sum();
     let cycle = planned.outcome.cycle.as_ref();
-    let fixable = cycle.is_some() || (!planned.failed() && picture.is_some_and(|picture| picture.may_have_fixes));
+    let fixable =
+        cycle.is_some() || (!planned.failed() && picture.is_some_and(|picture| picture.may_have_fixes));
     let (more, next) = (pages.setter(), *pages * 4);
     html! {
         <section class="panel findings" aria-label="Findings">
@@ -68,7 +70,9 @@ fn hazard(session: &Session, hazard: &Hazard) -> Html {
     let held_back = hazard.lose_by_holding_back.clone();
     let lose = session.click(move || {
         let held_back = held_back.clone();
-        Msg::EditAndPlay(Box::new(|scenario| (scenario.schedule.held_back, scenario.api.enforced) = (held_back, true)))
+        Msg::EditAndPlay(Box::new(|scenario| {
+            (scenario.schedule.held_back, scenario.api.enforced) = (held_back, true)
+        }))
     });
     let actions = html! {
         <>
@@ -76,7 +80,12 @@ fn hazard(session: &Session, hazard: &Hazard) -> Html {
             {button(if hazard.when == When::Always { "Watch it fail" } else { "Lose the race" }, lose)}
         </>
     };
-    notice("tone-delete", Icon::Warning, html! { <><b>{format!("{kind}, {when}. ")}</b>{reason(session, &hazard.reason)}</> }, actions)
+    notice(
+        "tone-delete",
+        Icon::Warning,
+        html! { <><b>{format!("{kind}, {when}. ")}</b>{reason(session, &hazard.reason)}</> },
+        actions,
+    )
 }
 
 /// What HCP Terraform would do with the run, and with the workspace.
@@ -95,7 +104,14 @@ fn workspace(picture: &Picture) -> Html {
 /// The settings that make this picture differ from a plain run, each with its way back.
 fn settings(session: &Session, scenario: &Scenario) -> Html {
     let setting = |on: bool, text: &str, label: &str, reset: fn(&mut Scenario)| {
-        on.then(|| notice("tone-read", Icon::Info, prose(text), button(label, session.edit(move |scenario, _| reset(scenario)))))
+        on.then(|| {
+            notice(
+                "tone-read",
+                Icon::Info,
+                prose(text),
+                button(label, session.edit(move |scenario, _| reset(scenario))),
+            )
+        })
     };
     let (behaviour, schedule) = (&scenario.behaviour, &scenario.schedule);
     html! {

@@ -24,7 +24,9 @@ pub fn Fixes(Props { scenario }: &Props) -> Html {
     let answer = use_answer(settled.then(|| (scenario.clone(), Query::Fixes)));
     let quiet = |text: &str| notice("is-quiet", Icon::Wrench, prose(text), Html::default());
     match answer.as_deref() {
-        Some(Response::Fixes(fixes)) if fixes.is_empty() => quiet("No fix that planwalk knows passed its check."),
+        Some(Response::Fixes(fixes)) if fixes.is_empty() => {
+            quiet("No fix that planwalk knows passed its check.")
+        }
         Some(Response::Fixes(fixes)) => fixes.iter().map(|offer| fix(&session, offer)).collect(),
         Some(Response::Refused(why)) => quiet(why),
         _ => quiet("Checking fixes…"),
@@ -39,7 +41,8 @@ fn fix(session: &Session, fix: &Fix) -> Html {
         let runs = runs.clone();
         Msg::Change(format!("Fixed: {title}"), Box::new(|work| work.continue_with(runs)))
     });
-    let compare = session.click(move || Msg::Compare(Some(("With the fix".into(), Variant::Fixed(result.clone())))));
+    let compare =
+        session.click(move || Msg::Compare(Some(("With the fix".into(), Variant::Fixed(result.clone())))));
     let run = |run: &FixRun| {
         html! {
             <>

@@ -17,7 +17,8 @@ use crate::app::ModelProps;
 pub fn Insights(ModelProps { model }: &ModelProps) -> Html {
     let planned = &model.planned;
     let example = model.examples.iter().find(|example| Some(&example.name) == model.work.example.as_ref());
-    let untouched = model.work.keeping == crate::model::Keeping::OnceEdited && model.work.current + 1 == model.work.runs.len();
+    let untouched = model.work.keeping == crate::model::Keeping::OnceEdited
+        && model.work.current + 1 == model.work.runs.len();
     let introduction = example.filter(|_| untouched).map(|example| example.summary.clone());
     html! {
         <div class={classes!("insights", model.comparison.is_some().then_some("is-comparing"))}>

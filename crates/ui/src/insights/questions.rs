@@ -17,7 +17,8 @@ fn question(session: &Session, question: &Question) -> Html {
     let (body, actions) = match question {
         Question::UpdateOrReplace { resource_type, attribute, location } => {
             let answer = |replaces| {
-                let answer = Answer { resource_type: resource_type.clone(), attribute: attribute.clone(), replaces };
+                let answer =
+                    Answer { resource_type: resource_type.clone(), attribute: attribute.clone(), replaces };
                 session.edit(move |scenario, _| scenario.answers.push(answer.clone()))
             };
             let body = html! {
@@ -26,13 +27,18 @@ fn question(session: &Session, question: &Question) -> Html {
                     {"? planwalk cannot know, and shows an update until you say. "}{place(session, location.as_ref())}
                 </>
             };
-            (body, html! { <>{button("It updates in place", answer(false))}{button("It forces replacement", answer(true))}</> })
+            (
+                body,
+                html! { <>{button("It updates in place", answer(false))}{button("It forces replacement", answer(true))}</> },
+            )
         }
         Question::DataValue { address, location } => {
             let key = address.clone();
-            let supply = session.edit(move |scenario, json| _ = scenario.data_values.insert(key.clone(), json));
+            let supply =
+                session.edit(move |scenario, json| _ = scenario.data_values.insert(key.clone(), json));
             let body = html! { <><code>{address}</code>{" cannot be read here. Give its result if the plan depends on it. "}{place(session, location.as_ref())}</> };
-            let field = Field { label: "Result, as JSON", placeholder: r#"{"id": "abc"}"#, ..Field::default() };
+            let field =
+                Field { label: "Result, as JSON", placeholder: r#"{"id": "abc"}"#, ..Field::default() };
             (body, html! { <div key={address.as_str()} class="wide">{field.committed(supply)}</div> })
         }
     };

@@ -19,7 +19,9 @@ pub struct Props {
 
 #[component]
 pub fn StatePanel(Props { picture, position, lens }: &Props) -> Html {
-    let Some(picture) = picture else { return html! { <section class="panel state" aria-label="State"><header><h2>{"State"}</h2></header></section> } };
+    let Some(picture) = picture else {
+        return html! { <section class="panel state" aria-label="State"><header><h2>{"State"}</h2></header></section> };
+    };
     let position = (*position).min(picture.frames.len() as Position - 1);
     // A row that has left stays, struck out, so that the others keep their places.
     let rows: Vec<(&StateRow, &StateEntry)> = picture
@@ -28,7 +30,8 @@ pub fn StatePanel(Props { picture, position, lens }: &Props) -> Html {
         .filter_map(|row| Some((row, latest_entry(row, position)?)))
         .filter(|(_, entry)| lens.finds(&entry.address))
         .collect();
-    let active = active_step(picture, position).and_then(|step| rows.iter().position(|(row, _)| row.object >= step.object));
+    let active = active_step(picture, position)
+        .and_then(|step| rows.iter().position(|(row, _)| row.object >= step.object));
     let first = active.filter(|_| rows.len() > MAX_ROWS).map_or(0, |active| active.saturating_sub(1));
     let finished = picture.frames[position as usize].event == Event::Finish;
     let count = picture.state_rows.iter().filter(|row| row.entry.at(position).is_some()).count();
@@ -56,7 +59,13 @@ fn latest_entry(row: &StateRow, position: Position) -> Option<&StateEntry> {
 fn state_row(row: &StateRow, entry: &StateEntry, position: Position) -> Html {
     let written = row.entry.changes.iter().any(|(at, _)| *at == position);
     let left = row.entry.at(position).is_none();
-    let tone = if left { "tone-delete" } else if row.entry.first.is_none() { "tone-create" } else { "tone-update" };
+    let tone = if left {
+        "tone-delete"
+    } else if row.entry.first.is_none() {
+        "tone-create"
+    } else {
+        "tone-update"
+    };
     html! {
         <li class={classes!(tone, written.then_some("is-written"), left.then_some("has-left"))} title={entry.address.clone()}>
             if left { <del>{&entry.address}</del> } else { <code>{&entry.address}</code> }

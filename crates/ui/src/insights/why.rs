@@ -36,12 +36,19 @@ pub fn Why(Props { selection, picture, scenario }: &Props) -> Html {
     let address = change.map(|change| picture.changes[change as usize].address.as_str());
     let title = node.and_then(|node| step(picture, node)).map(|step| step.id.as_str()).or(address);
     let body = match answer.as_deref() {
-        Some(Response::Chain(chain)) => html! { <><p><b>{prose(&chain.verdict)}</b></p>{reasons(&session, &chain.reasons)}</> },
+        Some(Response::Chain(chain)) => {
+            html! { <><p><b>{prose(&chain.verdict)}</b></p>{reasons(&session, &chain.reasons)}</> }
+        }
         Some(Response::Details(details)) => explanation(&session, picture, details, node),
         Some(Response::Refused(why)) => html! { <p>{why}</p> },
         _ => Html::default(),
     };
-    let steps = picture.order.nodes.iter().filter_map(|node| node.step.as_ref()).filter(|step| Some(step.change) == change);
+    let steps = picture
+        .order
+        .nodes
+        .iter()
+        .filter_map(|node| node.step.as_ref())
+        .filter(|step| Some(step.change) == change);
     html! {
         <section class="panel why" aria-label="Why">
             <header>
@@ -62,7 +69,8 @@ fn cause(answer: &Response, node: Option<u32>) -> Option<&Location> {
     match answer {
         Response::Chain(chain) => chain.reasons.iter().find_map(|reason| reason.location.as_ref()),
         Response::Details(details) => {
-            let waits = details.waits.iter().filter(|wait| Some(wait.then) == node).flat_map(|wait| &wait.reasons);
+            let waits =
+                details.waits.iter().filter(|wait| Some(wait.then) == node).flat_map(|wait| &wait.reasons);
             waits.chain(&details.action).find_map(|reason| reason.location.as_ref())
         }
         _ => None,
@@ -71,7 +79,8 @@ fn cause(answer: &Response, node: Option<u32>) -> Option<&Location> {
 
 fn explanation(session: &Session, picture: &Picture, details: &Details, node: Option<u32>) -> Html {
     let id = |node| step(picture, node).map(|step| step.id.as_str()).unwrap_or_default();
-    let waits: Vec<_> = details.waits.iter().filter(|wait| node.is_none_or(|node| wait.then == node)).collect();
+    let waits: Vec<_> =
+        details.waits.iter().filter(|wait| node.is_none_or(|node| wait.then == node)).collect();
     html! {
         <>
             {reasons(session, &details.action)}

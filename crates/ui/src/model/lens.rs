@@ -13,7 +13,8 @@ pub struct Lens {
 impl Lens {
     pub fn finds(&self, address: &str) -> bool {
         let needle = self.search.trim().as_bytes();
-        needle.is_empty() || address.as_bytes().windows(needle.len()).any(|part| part.eq_ignore_ascii_case(needle))
+        needle.is_empty()
+            || address.as_bytes().windows(needle.len()).any(|part| part.eq_ignore_ascii_case(needle))
     }
 }
 

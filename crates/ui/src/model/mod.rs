@@ -79,7 +79,11 @@ pub enum Msg {
     EditAndPlay(Box<dyn FnOnce(&mut Scenario)>),
     /// A change that is not typing: it is announced with this text, and can be undone.
     Change(String, Box<dyn FnOnce(&mut Work)>),
-    Load { work: Work, view: Option<ViewKind>, arrival: Arrival },
+    Load {
+        work: Work,
+        view: Option<ViewKind>,
+        arrival: Arrival,
+    },
     EditMaskedState(String),
     Unmasked(String),
     KeepAsDraft,

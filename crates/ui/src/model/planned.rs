@@ -1,6 +1,4 @@
-use planwalk_view::{
-    Diagnostic, Event, Frame, Outcome, Picture, Position, Response, Scenario, Severity,
-};
+use planwalk_view::{Diagnostic, Event, Frame, Outcome, Picture, Position, Response, Scenario, Severity};
 
 use crate::shared::Shared;
 

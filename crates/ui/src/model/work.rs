@@ -33,7 +33,13 @@ impl Default for Work {
 
 impl Work {
     pub fn new(scenario: Scenario, keeping: Keeping) -> Self {
-        Self { runs: vec![Shared::new(scenario)], current: 0, example: None, masked_state_edit: None, keeping }
+        Self {
+            runs: vec![Shared::new(scenario)],
+            current: 0,
+            example: None,
+            masked_state_edit: None,
+            keeping,
+        }
     }
 
     pub fn from_example(example: &Example) -> Self {

@@ -15,7 +15,9 @@ pub struct Props {
 #[component]
 pub fn ApiRules(Props { rules }: &Props) -> Html {
     let session = use_session();
-    let add = |label, rule: ApiRule| button(label, session.edit(move |scenario, _| scenario.api.rules.push(rule.clone())));
+    let add = |label, rule: ApiRule| {
+        button(label, session.edit(move |scenario, _| scenario.api.rules.push(rule.clone())))
+    };
     let blank = String::new;
     html! {
         <>
@@ -33,16 +35,23 @@ pub fn ApiRules(Props { rules }: &Props) -> Html {
 /// A rule's sentence, and its texts by label.
 fn parts(rule: &mut ApiRule) -> (&'static str, Vec<(&'static str, &mut String)>) {
     match rule {
-        ApiRule::Unique { resource, attribute } => {
-            ("No two objects may share this value.", vec![("Type or block", resource), ("Attribute", attribute)])
-        }
+        ApiRule::Unique { resource, attribute } => (
+            "No two objects may share this value.",
+            vec![("Type or block", resource), ("Attribute", attribute)],
+        ),
         ApiRule::Uses { holder, holder_attribute, resource, attribute } => (
             "An object cannot go while a holder lists its value.",
-            vec![("Type or block", resource), ("Attribute", attribute), ("Holder", holder), ("Holder's attribute", holder_attribute)],
+            vec![
+                ("Type or block", resource),
+                ("Attribute", attribute),
+                ("Holder", holder),
+                ("Holder's attribute", holder_attribute),
+            ],
         ),
-        ApiRule::Detaches { resource, holder, .. } => {
-            ("The provider detaches an object before deleting it.", vec![("Type or block", resource), ("Holder", holder)])
-        }
+        ApiRule::Detaches { resource, holder, .. } => (
+            "The provider detaches an object before deleting it.",
+            vec![("Type or block", resource), ("Holder", holder)],
+        ),
     }
 }
 

@@ -62,7 +62,9 @@ pub fn Editor(Props { label, content, planned, lit, onchange }: &Props) -> Html 
             let listener = listener.borrow().clone();
             listener.emit((path, text));
         });
-        *slot.borrow_mut() = element.cast().map(|parent| session.host.create_editor(&parent, label, session.config.read_only, &report));
+        *slot.borrow_mut() = element
+            .cast()
+            .map(|parent| session.host.create_editor(&parent, label, session.config.read_only, &report));
         move || {
             slot.take().inspect(CodeMirror::destroy);
             drop(report);
@@ -88,7 +90,11 @@ pub fn Editor(Props { label, content, planned, lit, onchange }: &Props) -> Html 
 }
 
 fn span_in(document: &Document, location: &Location) -> Option<Span> {
-    (location.document == *document).then_some(Span { line: location.line, from: location.from, to: location.to })
+    (location.document == *document).then_some(Span {
+        line: location.line,
+        from: location.from,
+        to: location.to,
+    })
 }
 
 fn annotate(editor: &CodeMirror, document: &Document, planned: &Planned) {
@@ -100,9 +106,10 @@ fn annotate(editor: &CodeMirror, document: &Document, planned: &Planned) {
         })
     });
     let hints = planned.picture.iter().filter(|_| !planned.failed()).flat_map(|picture| &picture.hints);
-    let hints = hints.filter(|hint| matches!(document, Document::File(path) if *path == hint.file)).map(|hint| {
-        let Look { tone, symbol, .. } = hint.action.into();
-        Hint { line: hint.line, text: format!("{symbol} {}", hint.text), tone }
-    });
+    let hints =
+        hints.filter(|hint| matches!(document, Document::File(path) if *path == hint.file)).map(|hint| {
+            let Look { tone, symbol, .. } = hint.action.into();
+            Hint { line: hint.line, text: format!("{symbol} {}", hint.text), tone }
+        });
     editor.annotate(to_js(&problems.collect::<Vec<_>>()), to_js(&hints.collect::<Vec<_>>()));
 }

@@ -62,11 +62,14 @@ pub fn FileTabs(props: &Props) -> Html {
     let doomed = current.clone();
     let delete = session.click(move || {
         let path = doomed.clone();
-        Msg::Change(format!("Deleted {path}."), Box::new(move |work| {
-            let scenario = work.scenario_mut();
-            scenario.files.remove(&path);
-            scenario.variable_files.retain(|other| *other != path);
-        }))
+        Msg::Change(
+            format!("Deleted {path}."),
+            Box::new(move |work| {
+                let scenario = work.scenario_mut();
+                scenario.files.remove(&path);
+                scenario.variable_files.retain(|other| *other != path);
+            }),
+        )
     });
     html! {
         <div class="file-tabs">
@@ -98,7 +101,8 @@ fn folders(session: &Session, paths: &[String], current: &str) -> Html {
     if openers.len() < 2 && current.is_empty() {
         return Html::default();
     }
-    let names: Vec<&str> = openers.keys().map(|folder| if folder.is_empty() { "./" } else { folder }).collect();
+    let names: Vec<&str> =
+        openers.keys().map(|folder| if folder.is_empty() { "./" } else { folder }).collect();
     let chosen = openers.keys().position(|folder| *folder == current).unwrap_or(0);
     let openers: Vec<String> = openers.into_values().collect();
     choice("Folder", &names, chosen, session.on(move |index: usize| Msg::ShowFile(openers[index].clone())))
@@ -123,12 +127,19 @@ fn name_file(session: &Session, paths: &[String], old: Option<String>, typed: &s
     }
     let news = if old.is_some() { format!("Renamed to {path}.") } else { format!("Added {path}.") };
     let new = path.clone();
-    session.send(Msg::Change(news, Box::new(move |work| {
-        let scenario = work.scenario_mut();
-        let text = old.as_ref().and_then(|old| scenario.files.remove(old)).unwrap_or_default();
-        scenario.variable_files.iter_mut().filter(|file| Some(&**file) == old.as_ref()).for_each(|file| file.clone_from(&new));
-        scenario.files.insert(new, text);
-    })));
+    session.send(Msg::Change(
+        news,
+        Box::new(move |work| {
+            let scenario = work.scenario_mut();
+            let text = old.as_ref().and_then(|old| scenario.files.remove(old)).unwrap_or_default();
+            scenario
+                .variable_files
+                .iter_mut()
+                .filter(|file| Some(&**file) == old.as_ref())
+                .for_each(|file| file.clone_from(&new));
+            scenario.files.insert(new, text);
+        }),
+    ));
     session.send(Msg::ShowFile(path));
     true
 }

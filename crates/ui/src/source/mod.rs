@@ -11,8 +11,8 @@ mod runs;
 mod state_operations;
 mod state_table;
 
-pub use state_table::entry_flags;
 use planwalk_view::Location;
+pub use state_table::entry_flags;
 use yew::prelude::*;
 
 use self::configuration::Configuration;
@@ -44,7 +44,13 @@ pub fn Source(ModelProps { model }: &ModelProps) -> Html {
     let session = use_session();
     let chosen = PANES.iter().position(|(pane, _)| *pane == model.pane).unwrap_or(0);
     let (work, planned) = (&model.work, &model.planned);
-    let props = PaneProps { work: work.clone(), planned: planned.clone(), revision: model.revision, file: model.file.clone(), lit: model.lit.clone() };
+    let props = PaneProps {
+        work: work.clone(),
+        planned: planned.clone(),
+        revision: model.revision,
+        file: model.file.clone(),
+        lit: model.lit.clone(),
+    };
     let state_props = props.clone();
     html! {
         <section class="source panel" aria-label="Source">

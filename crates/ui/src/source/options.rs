@@ -51,25 +51,34 @@ fn variables(session: &Session, scenario: &Scenario, declared: &[Variable]) -> H
     let field = |name: &str, placeholder: &str, secret: bool| {
         let key = name.to_owned();
         let set = session.edit(move |scenario, value: String| {
-            _ = if value.is_empty() { scenario.variables.remove(&key) } else { scenario.variables.insert(key.clone(), value) };
+            _ = if value.is_empty() {
+                scenario.variables.remove(&key)
+            } else {
+                scenario.variables.insert(key.clone(), value)
+            };
         });
         let value = scenario.variables.get(name).map_or("", String::as_str);
         html! { <div key={name}>{Field { label: name, value, placeholder, secret }.live(set)}</div> }
     };
     let fields = declared.iter().map(|variable| {
-        let placeholder = if variable.required { "required" } else { variable.default.as_deref().unwrap_or("default") };
+        let placeholder =
+            if variable.required { "required" } else { variable.default.as_deref().unwrap_or("default") };
         field(&variable.name, placeholder, variable.sensitive)
     });
     // Nothing says that these are not sensitive.
-    let undeclared = scenario.variables.keys().filter(|name| declared.iter().all(|variable| variable.name != **name));
-    let files = scenario.files.keys().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json")).map(|path| {
-        let file = path.clone();
-        let toggle = session.edit(move |scenario, on: bool| {
-            scenario.variable_files.retain(|other| *other != file);
-            scenario.variable_files.extend(on.then(|| file.clone()));
-        });
-        switch(&format!("-var-file={path}"), scenario.variable_files.contains(path), toggle)
-    });
+    let undeclared =
+        scenario.variables.keys().filter(|name| declared.iter().all(|variable| variable.name != **name));
+    let files =
+        scenario.files.keys().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json")).map(
+            |path| {
+                let file = path.clone();
+                let toggle = session.edit(move |scenario, on: bool| {
+                    scenario.variable_files.retain(|other| *other != file);
+                    scenario.variable_files.extend(on.then(|| file.clone()));
+                });
+                switch(&format!("-var-file={path}"), scenario.variable_files.contains(path), toggle)
+            },
+        );
     html! {
         <>
             if declared.is_empty() {
@@ -85,7 +94,8 @@ fn run(session: &Session, scenario: &Scenario) -> Html {
     let run = &scenario.run;
     let mode = MODES.iter().position(|(mode, _)| *mode == run.mode).unwrap_or(0);
     let addresses = |label, list: &[String], change| {
-        Field { label, value: &list.join(", "), placeholder: "addresses, between commas", secret: false }.committed(change)
+        Field { label, value: &list.join(", "), placeholder: "addresses, between commas", secret: false }
+            .committed(change)
     };
     html! {
         <>

@@ -39,7 +39,9 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
             let scenario = work.scenario();
             let (text, is_masked) = match (response, &work.masked_state_edit) {
                 (_, Some(edit)) => (edit.clone(), true),
-                (Response::StateText(masked), None) if !revealed => (masked.clone(), masked != scenario.state),
+                (Response::StateText(masked), None) if !revealed => {
+                    (masked.clone(), masked != scenario.state)
+                }
                 _ if withhold && !scenario.state.trim().is_empty() => return shown.set(None),
                 _ => (scenario.state.clone(), false),
             };
@@ -49,7 +51,8 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
     };
     let wants_masks = outdated || !(*typing || work.masked_state_edit.is_some());
     // Switching the masks on or off must ask again, and a copy of the scenario is a new question.
-    let subject = use_memo((scenario.clone(), *revealed), |(scenario, _)| Shared::new(Scenario::clone(scenario)));
+    let subject =
+        use_memo((scenario.clone(), *revealed), |(scenario, _)| Shared::new(Scenario::clone(scenario)));
     use_asking(wants_masks.then(|| (Shared::clone(&subject), Query::MaskState)), &session, show);
 
     let masked_from = shown.as_ref().and_then(|shown| shown.masked_from.clone());
@@ -65,7 +68,11 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
     let (started, is_masked) = (typing.setter(), masked_from.is_some());
     let onchange = session.on(move |(_, text): (String, String)| {
         started.set(true);
-        if is_masked { Msg::EditMaskedState(text) } else { Msg::Edit(Box::new(|scenario| scenario.state = text)) }
+        if is_masked {
+            Msg::EditMaskedState(text)
+        } else {
+            Msg::Edit(Box::new(|scenario| scenario.state = text))
+        }
     });
     let (pasted, left, reveal) = (typing.setter(), typing.setter(), revealed.setter());
     html! {

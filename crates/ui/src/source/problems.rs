@@ -16,7 +16,11 @@ pub struct Props {
 pub fn Problems(Props { outcome }: &Props) -> Html {
     let session = use_session();
     let problem = |problem: &Diagnostic| {
-        let (tone, kind) = if problem.severity == Severity::Error { ("tone-delete", "Error: ") } else { ("tone-update", "Warning: ") };
+        let (tone, kind) = if problem.severity == Severity::Error {
+            ("tone-delete", "Error: ")
+        } else {
+            ("tone-update", "Warning: ")
+        };
         html! {
             <li class={tone}>
                 {icon(Icon::Warning)}

@@ -33,13 +33,16 @@ pub fn Runs(Props { work, stale, can_undo, can_redo }: &Props) -> Html {
         applier.request(applied.clone(), Query::Apply, move |response| {
             let Response::Applied(next) = response else { return None };
             let news = format!("Run {number} is over. Its result is now the prior state.");
-            Some(Msg::Change(news, Box::new(move |work| {
-                // What was typed while the engine worked belongs to the next run.
-                let next = planwalk_view::Scenario { files: work.scenario().files.clone(), ..*next };
-                if work.current + 1 == number {
-                    work.continue_with([from, Shared::new(next)]);
-                }
-            })))
+            Some(Msg::Change(
+                news,
+                Box::new(move |work| {
+                    // What was typed while the engine worked belongs to the next run.
+                    let next = planwalk_view::Scenario { files: work.scenario().files.clone(), ..*next };
+                    if work.current + 1 == number {
+                        work.continue_with([from, Shared::new(next)]);
+                    }
+                }),
+            ))
         });
     };
     html! {

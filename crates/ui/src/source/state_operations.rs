@@ -6,12 +6,19 @@ use yew::prelude::*;
 use crate::widgets::{Field, button, split_list, switch};
 
 pub fn operations(entry: &StateEntry, dependencies: &[String], operate: &Callback<StateOperation>) -> Html {
-    let press = |label: &str, operation: StateOperation| button(label, operate.reform(move |_| operation.clone()));
+    let press =
+        |label: &str, operation: StateOperation| button(label, operate.reform(move |_| operation.clone()));
     let [from, depending, tainting, flagging, address] = std::array::from_fn(|_| entry.address.clone());
-    let move_to = operate.reform(move |to: String| StateOperation::Move { from: from.clone(), to: to.trim().to_owned() });
-    let depend = operate.reform(move |list: String| StateOperation::SetDependencies { address: depending.clone(), dependencies: split_list(&list) });
-    let taint = operate.reform(move |tainted| StateOperation::SetTainted { address: tainting.clone(), tainted });
-    let flag = operate.reform(move |enabled| StateOperation::SetCreateBeforeDestroy { address: flagging.clone(), enabled });
+    let move_to = operate
+        .reform(move |to: String| StateOperation::Move { from: from.clone(), to: to.trim().to_owned() });
+    let depend = operate.reform(move |list: String| StateOperation::SetDependencies {
+        address: depending.clone(),
+        dependencies: split_list(&list),
+    });
+    let taint =
+        operate.reform(move |tainted| StateOperation::SetTainted { address: tainting.clone(), tainted });
+    let flag = operate
+        .reform(move |enabled| StateOperation::SetCreateBeforeDestroy { address: flagging.clone(), enabled });
     html! {
         <div class="operations">
             {Field { label: "Move to", value: &entry.address, ..Field::default() }.committed(move_to)}

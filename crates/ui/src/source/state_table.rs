@@ -31,10 +31,13 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
         operator.request(from.clone(), Query::EditState(operation), move |response| {
             let Response::EditedState(edited) = response else { return None };
             record.set(Some((edited.state.clone(), edited.commands)));
-            Some(Msg::Change("Changed the prior state.".into(), Box::new(|work| {
-                work.masked_state_edit = None;
-                work.scenario_mut().state = edited.state;
-            })))
+            Some(Msg::Change(
+                "Changed the prior state.".into(),
+                Box::new(|work| {
+                    work.masked_state_edit = None;
+                    work.scenario_mut().state = edited.state;
+                }),
+            ))
         });
     });
     let Some(picture) = picture else { return Html::default() };
@@ -95,5 +98,9 @@ pub fn entry_flags(entry: &StateEntry) -> Html {
         (entry.tainted, "badge tone-delete", "tainted"),
         (entry.deposed.is_some(), "badge tone-update", "deposed"),
     ];
-    flags.into_iter().filter(|(set, ..)| *set).map(|(_, class, text)| html! { <span {class}>{text}</span> }).collect()
+    flags
+        .into_iter()
+        .filter(|(set, ..)| *set)
+        .map(|(_, class, text)| html! { <span {class}>{text}</span> })
+        .collect()
 }

@@ -42,7 +42,11 @@ pub fn Addresses(ViewProps { picture, position, lens, .. }: &ViewProps) -> Html 
     let session = use_session();
     let (sections, height) = sections(picture, lens);
     if sections.is_empty() {
-        return empty(if picture.addresses.is_empty() { "No address changes in this plan." } else { "No address matches the search." });
+        return empty(if picture.addresses.is_empty() {
+            "No address changes in this plan."
+        } else {
+            "No address matches the search."
+        });
     }
     let widest = |text: fn(&Slot) -> &str| {
         let slots = sections.iter().flat_map(Section::slots);
@@ -50,7 +54,8 @@ pub fn Addresses(ViewProps { picture, position, lens, .. }: &ViewProps) -> Html 
     };
     let (label_width, value_width) = (widest(|slot| &slot.label), widest(|slot| &slot.value));
     let drawing = Drawing { session: &session, picture, position: *position, label_width, value_width };
-    let (arrows, tables): (Vec<Html>, Vec<Html>) = sections.iter().map(|section| drawing.section(section)).unzip();
+    let (arrows, tables): (Vec<Html>, Vec<Html>) =
+        sections.iter().map(|section| drawing.section(section)).unzip();
     let slot_width = label_width + value_width;
     let heading = |x: f32, text: &'static str| {
         html! { <div class="placed column-title" ~style={Rect { x, y: 0.4, width: slot_width, height: 1.4 }.style()}><span>{text}</span></div> }
@@ -74,8 +79,10 @@ fn sections<'a>(picture: &'a Picture, lens: &Lens) -> (Vec<Section<'a>>, f32) {
     let visible = |slots: &[Slot]| -> Vec<u32> {
         let change = |slot: &Slot| &picture.changes[slot.change as usize];
         // In a long list, start just above the first slot to which something happens.
-        let first = slots.iter().position(|slot| change(slot).action != Action::NoOp).unwrap_or(0).saturating_sub(1);
-        let skipped = if lens.search.is_empty() { first.min(slots.len().saturating_sub(MAX_ROWS)) } else { 0 };
+        let first =
+            slots.iter().position(|slot| change(slot).action != Action::NoOp).unwrap_or(0).saturating_sub(1);
+        let skipped =
+            if lens.search.is_empty() { first.min(slots.len().saturating_sub(MAX_ROWS)) } else { 0 };
         let found = (0..).zip(slots).skip(skipped).filter(|(_, slot)| lens.finds(&change(slot).address));
         found.map(|(index, _)| index).take(MAX_ROWS).collect()
     };
@@ -115,7 +122,9 @@ impl Drawing<'_> {
         let (mut arrows, mut parts, mut filled) = (Vec::new(), Vec::new(), Vec::new());
         let mut movers = Vec::new();
         for slide in &table.slides {
-            let Some((from, to)) = row_of(before, slide.before).zip(row_of(after, slide.after)) else { continue };
+            let Some((from, to)) = row_of(before, slide.before).zip(row_of(after, slide.after)) else {
+                continue;
+            };
             let slid = self.position >= slide.at;
             let (tone, arrow) = match slide.kind {
                 SlideKind::Stays => ("tone-none", "is-holding"),
@@ -125,11 +134,17 @@ impl Drawing<'_> {
             let route = Shared::new(route(&[rect(false, from), rect(true, to)]));
             arrows.push(html! { <Arrow {route} state={if slid { arrow } else { "is-absent" }} /> });
             let (tone, at) = if slid { (tone, rect(true, to)) } else { ("tone-none", rect(false, from)) };
-            movers.push(self.value(&table.before[slide.before as usize].value, at, classes!("is-sliding", tone)));
+            movers.push(self.value(
+                &table.before[slide.before as usize].value,
+                at,
+                classes!("is-sliding", tone),
+            ));
             filled.push(slide.after);
         }
         for (row, slot) in before.iter().map(|&index| &table.before[index as usize]).enumerate() {
-            let leaves = self.decided(slot).filter(|change| matches!(change.action, Action::Delete | Action::Forget | Action::Drop));
+            let leaves = self
+                .decided(slot)
+                .filter(|change| matches!(change.action, Action::Delete | Action::Forget | Action::Drop));
             let look = leaves.map_or(Look::NONE, |change| change.action.into());
             parts.push(self.slot(slot, rect(false, row), look, leaves.is_some()));
             parts.push(self.value(&slot.value, rect(false, row), classes!("is-left", look.tone)));
@@ -144,7 +159,8 @@ impl Drawing<'_> {
             parts.push(html! { <div class={classes!("placed", "verdict", look.tone)} ~style={verdict.style()}><b>{look.symbol}</b>{look.verb}</div> });
         }
         let (shown, all) = (before.len().max(after.len()), table.before.len().max(table.after.len()));
-        let title = Rect { x: MARGIN, y: *top, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
+        let title =
+            Rect { x: MARGIN, y: *top, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
         let title = html! {
             <div class="placed table-title" ~style={title.style()}>
                 <span><b>{&table.title}</b>{(shown < all).then(|| format!("  {shown} of {all} shown"))}</span>
@@ -160,7 +176,13 @@ impl Drawing<'_> {
     fn slot(&self, slot: &Slot, rect: Rect, look: Look, leaves: bool) -> Html {
         let change = slot.change;
         let active = active_step(self.picture, self.position).is_some_and(|step| step.change == change);
-        let class = classes!("placed", "slot", look.tone, active.then_some("is-active"), leaves.then_some("is-leaving"));
+        let class = classes!(
+            "placed",
+            "slot",
+            look.tone,
+            active.then_some("is-active"),
+            leaves.then_some("is-leaving")
+        );
         html! {
             <button {class} ~style={rect.style()} title={slot.label.clone()} onclick={self.session.click(move || Msg::Select(Some(Selection::Change(change))))}>
                 <span ~style={format!("width:{}%", (self.label_width / rect.width * 100.0) as u32)}>{&slot.label}</span>
@@ -173,7 +195,12 @@ impl Drawing<'_> {
 
     fn value(&self, value: &str, slot: Rect, class: Classes) -> Html {
         const INSET: f32 = 0.25;
-        let rect = Rect { x: slot.x + self.label_width, y: slot.y + INSET, width: self.value_width - INSET, height: ROW - 2.0 * INSET };
+        let rect = Rect {
+            x: slot.x + self.label_width,
+            y: slot.y + INSET,
+            width: self.value_width - INSET,
+            height: ROW - 2.0 * INSET,
+        };
         html! { <div class={classes!("placed", "value", class)} ~style={rect.style()}><span>{value}</span></div> }
     }
 }

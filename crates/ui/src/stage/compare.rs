@@ -25,7 +25,11 @@ pub fn CompareMenu(Props { work, examples }: &Props) -> Html {
     let behaviour = work.scenario().behaviour;
     let likes = BehavesLike::ALL.into_iter().filter(|like| *like != behaviour.like);
     let spreading = if behaviour.cbd_does_not_spread { "CBD spreads" } else { "What if CBD did not spread?" };
-    let updates = if behaviour.updates_before_lone_deletes { "Deletes go first" } else { "What if updates went first?" };
+    let updates = if behaviour.updates_before_lone_deletes {
+        "Deletes go first"
+    } else {
+        "What if updates went first?"
+    };
     html! {
         <Menu label="Compare" at_end=true>
             if let Some(example) = partner {

@@ -17,8 +17,9 @@ impl Focus {
             return Self { nodes: vec![true; order.nodes.len()], changes: vec![true; changes.len()] };
         }
         let change_of = |node: usize| order.nodes[node].step.as_ref().map(|step| step.change as usize);
-        let mut nodes: Vec<bool> =
-            (0..order.nodes.len()).map(|node| change_of(node).is_some_and(|change| changes[change])).collect();
+        let mut nodes: Vec<bool> = (0..order.nodes.len())
+            .map(|node| change_of(node).is_some_and(|change| changes[change]))
+            .collect();
         let waits_of = waits_by_node(picture);
         // Every wait is for a lower index, so one pass from the end finds them all.
         for node in (0..nodes.len()).rev() {

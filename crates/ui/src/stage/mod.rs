@@ -70,7 +70,13 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
     }
 }
 
-fn view(model: &Model, planned: &Planned, position: Position, selection: Option<Selection>, stale: bool) -> Html {
+fn view(
+    model: &Model,
+    planned: &Planned,
+    position: Position,
+    selection: Option<Selection>,
+    stale: bool,
+) -> Html {
     if let Some(cycle) = &planned.outcome.cycle {
         return html! { <div class="view"><CycleView cycle={cycle.clone()} /></div> };
     }
@@ -79,7 +85,13 @@ fn view(model: &Model, planned: &Planned, position: Position, selection: Option<
         return html! { <div class="view">{empty(error.map_or("Planning…", |error| &error.summary))}</div> };
     };
     let position = position.min(planned.last());
-    let props = ViewProps { picture, scenario: planned.pictured.clone(), position, lens: model.lens.clone(), selection };
+    let props = ViewProps {
+        picture,
+        scenario: planned.pictured.clone(),
+        position,
+        lens: model.lens.clone(),
+        selection,
+    };
     html! {
         <div class={classes!("view", stale.then_some("is-stale"))}>
             {match model.view {
@@ -112,9 +124,8 @@ fn lens_controls(session: &Session, lens: &Lens) -> Html {
         Msg::Lens(Box::new(|lens| lens.search = text))
     });
     // The first press closes what was opened by hand.
-    let fold = session.click(|| {
-        Msg::Lens(Box::new(|lens| lens.fold_all ^= std::mem::take(&mut lens.unfolded).is_empty()))
-    });
+    let fold = session
+        .click(|| Msg::Lens(Box::new(|lens| lens.fold_all ^= std::mem::take(&mut lens.unfolded).is_empty())));
     html! {
         <div class="lens">
             if let Some(address) = &lens.focus {

@@ -50,7 +50,13 @@ pub fn Objects(ViewProps { picture, position, lens, selection, .. }: &ViewProps)
     }
     let arrows = diagram.arrows.iter().map(|(key, route, uses)| {
         let any = |wanted| uses.iter().any(|&index| status(index) == wanted);
-        let state = if any(UseStatus::Dangling) { "is-dangling" } else if any(UseStatus::Holding) { "is-holding" } else { "is-absent" };
+        let state = if any(UseStatus::Dangling) {
+            "is-dangling"
+        } else if any(UseStatus::Holding) {
+            "is-holding"
+        } else {
+            "is-absent"
+        };
         html! { <Arrow key={key.as_str()} route={route.clone()} {state} /> }
     });
     let selected = selected_change(picture, *selection);
@@ -88,22 +94,37 @@ impl Diagram {
             let column = picture.groups[change.group as usize].rank;
             Thing { index, change: object.change, column, quiet: change.action == Action::NoOp }
         };
-        let things: Vec<Thing> = (0..).zip(&picture.objects).map(thing).filter(|thing| focus.changes[thing.change as usize]).collect();
+        let things: Vec<Thing> = (0..)
+            .zip(&picture.objects)
+            .map(thing)
+            .filter(|thing| focus.changes[thing.change as usize])
+            .collect();
 
-        let (mut cards, mut shapes, mut card_of) = (Vec::new(), Vec::new(), vec![None; picture.objects.len()]);
+        let (mut cards, mut shapes, mut card_of) =
+            (Vec::new(), Vec::new(), vec![None; picture.objects.len()]);
         let mut twins = BTreeMap::<&str, u32>::new();
         for pile in fold(picture, &things, lens) {
             let change = &picture.changes[pile.change as usize];
             let twin = twins.entry(&change.address).and_modify(|count| *count += 1).or_default();
             let key = format!("{}#{twin}", change.address);
-            let text = CardText::of(picture, &pile, "object", key, &change.address, Selection::Change(pile.change));
+            let text =
+                CardText::of(picture, &pile, "object", key, &change.address, Selection::Change(pile.change));
             let captions = &picture.objects[pile.members[0] as usize].caption;
-            let captions = captions.changes.iter().map(|(_, caption)| caption).chain([&captions.first]).map(String::as_str);
+            let captions = captions
+                .changes
+                .iter()
+                .map(|(_, caption)| caption)
+                .chain([&captions.first])
+                .map(String::as_str);
             let width = text.width(captions.filter(|_| pile.fold.is_none()).chain([DANGLING]));
             shapes.push(Shape { column: pile.column, stack: change.group, width, height: CARD_HEIGHT });
             pile.members.iter().for_each(|&object| card_of[object as usize] = Some(cards.len()));
 
-            let changes = || pile.members.iter().map(|&object| &picture.changes[picture.objects[object as usize].change as usize]);
+            let changes = || {
+                pile.members
+                    .iter()
+                    .map(|&object| &picture.changes[picture.objects[object as usize].change as usize])
+            };
             let weightiest = changes().map(|change| change.action).max_by_key(|action| weight(*action));
             cards.push(ObjectCard {
                 text: Shared::new(text),
@@ -116,7 +137,10 @@ impl Diagram {
 
         let mut bundles = BTreeMap::<(usize, usize), Vec<usize>>::new();
         for (index, held) in picture.uses.iter().enumerate() {
-            if let Some(ends) = card_of[held.holder as usize].zip(card_of[held.target as usize]).filter(|(from, to)| from != to) {
+            if let Some(ends) = card_of[held.holder as usize]
+                .zip(card_of[held.target as usize])
+                .filter(|(from, to)| from != to)
+            {
                 bundles.entry(ends).or_default().push(index);
             }
         }
@@ -124,7 +148,8 @@ impl Diagram {
         let arrows = bundles.into_iter().zip(layout.routes.drain(..)).map(|(((from, to), uses), route)| {
             (format!("{}>{}", cards[from].text.key, cards[to].text.key).into(), Shared::new(route), uses)
         });
-        let spread_at = picture.frames.iter().position(|frame| frame.event == Event::Spread).unwrap_or(0) as Position;
+        let spread_at =
+            picture.frames.iter().position(|frame| frame.event == Event::Spread).unwrap_or(0) as Position;
         Self { arrows: arrows.collect(), cards, card_of, layout, spread_at }
     }
 }
@@ -142,17 +167,26 @@ fn weight(action: Action) -> u8 {
 }
 
 impl ObjectCard {
-    fn status(&self, picture: &Picture, position: Position) -> (&'static str, Option<Badge>, Option<Progress>) {
+    fn status(
+        &self,
+        picture: &Picture,
+        position: Position,
+    ) -> (&'static str, Option<Badge>, Option<Progress>) {
         let tracks = || self.objects.iter().map(|&object| &picture.objects[object as usize].status);
         let statuses = || tracks().map(|track| *track.at(position));
         let first = *picture.objects[self.objects[0] as usize].status.at(position);
-        let busy = statuses().find(|status| matches!(status, ObjectStatus::Creating | ObjectStatus::Updating | ObjectStatus::Deleting));
-        let shown = busy.unwrap_or(if statuses().all(|status| status == first) { first } else { ObjectStatus::Live });
+        let busy = statuses().find(|status| {
+            matches!(status, ObjectStatus::Creating | ObjectStatus::Updating | ObjectStatus::Deleting)
+        });
+        let shown =
+            busy.unwrap_or(if statuses().all(|status| status == first) { first } else { ObjectStatus::Live });
         let (state, badge) = match shown {
             ObjectStatus::Absent => ("is-absent", None),
             ObjectStatus::Planned => ("is-planned", Some(("planned", "tone-none"))),
             ObjectStatus::Creating => ("is-running", Some(("creating", "tone-create"))),
-            ObjectStatus::Live if self.look.symbol.is_empty() && position >= self.decided_at => ("is-quiet", None),
+            ObjectStatus::Live if self.look.symbol.is_empty() && position >= self.decided_at => {
+                ("is-quiet", None)
+            }
             ObjectStatus::Live => ("is-live", None),
             ObjectStatus::Updating => ("is-running", Some(("updating", "tone-update"))),
             ObjectStatus::Deposed => ("is-deposed", Some(("deposed", "tone-update"))),
@@ -162,7 +196,9 @@ impl ObjectCard {
             ObjectStatus::Forgotten => ("is-planned", Some(("not in state", "tone-none"))),
         };
         let ends = || tracks().filter_map(|track| track.changes.last());
-        let progress = self.is_fold.then(|| Progress(ends().filter(|(at, _)| *at <= position).count() * 100 / ends().count().max(1)));
+        let progress = self.is_fold.then(|| {
+            Progress(ends().filter(|(at, _)| *at <= position).count() * 100 / ends().count().max(1))
+        });
         (state, badge.map(|(text, tone)| Badge { text, tone }), progress)
     }
 }

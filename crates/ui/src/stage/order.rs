@@ -15,17 +15,22 @@ const BAND: f32 = 0.9;
 
 #[component]
 pub fn Order(ViewProps { picture, scenario, position, lens, selection }: &ViewProps) -> Html {
-    let diagram = use_memo((picture.clone(), lens.clone()), |(picture, lens)| OrderDiagram::new(picture, lens));
+    let diagram =
+        use_memo((picture.clone(), lens.clone()), |(picture, lens)| OrderDiagram::new(picture, lens));
     let (picked, question) = match *selection {
         Some(Selection::Step(node)) => (vec![node], None),
-        Some(Selection::Steps(first, second)) => (vec![first, second], Some((scenario.clone(), Query::Between(first, second)))),
+        Some(Selection::Steps(first, second)) => {
+            (vec![first, second], Some((scenario.clone(), Query::Between(first, second))))
+        }
         _ => (Vec::new(), None),
     };
     let answer = use_answer(question);
     if diagram.cards.is_empty() {
         return empty("This plan has no steps.");
     }
-    let cards_of = |nodes: &[u32]| -> Vec<usize> { nodes.iter().filter_map(|&node| *diagram.card_of.get(node as usize)?).collect() };
+    let cards_of = |nodes: &[u32]| -> Vec<usize> {
+        nodes.iter().filter_map(|&node| *diagram.card_of.get(node as usize)?).collect()
+    };
     let chain = match answer.as_deref() {
         Some(Response::Chain(chain)) => cards_of(&chain.nodes),
         _ => Vec::new(),
@@ -38,7 +43,11 @@ pub fn Order(ViewProps { picture, scenario, position, lens, selection }: &ViewPr
         let in_chain = chain.windows(2).any(|pair| pair == [from, to]);
         let state = if in_chain || picked == [to] {
             "is-selected"
-        } else if statuses.get(from).or(statuses.get(to)).is_some_and(|(status, _)| *status == StepStatus::Done) {
+        } else if statuses
+            .get(from)
+            .or(statuses.get(to))
+            .is_some_and(|(status, _)| *status == StepStatus::Done)
+        {
             "is-met"
         } else {
             "is-pending"
@@ -76,7 +85,7 @@ pub fn Order(ViewProps { picture, scenario, position, lens, selection }: &ViewPr
             />
         }
     });
-    
+
     let active = active_node(picture, *position).and_then(|node| diagram.card_of[node as usize]);
     html! {
         <>
@@ -101,7 +110,9 @@ fn bands(diagram: &OrderDiagram) -> Html {
         html! { <div class="wave placed" ~style={rect.style()}><span>{format!("Wave {}", wave + 1)}</span></div> }
     });
     let junctions = diagram.layout.rects[diagram.cards.len()..].iter();
-    waves.chain(junctions.map(|rect| html! { <div class="junction placed" ~style={rect.style()} /> })).collect()
+    waves
+        .chain(junctions.map(|rect| html! { <div class="junction placed" ~style={rect.style()} /> }))
+        .collect()
 }
 
 /// A fold has failed if any of its steps has, and runs from its first step's start to its last one's end.

@@ -52,48 +52,90 @@ impl OrderDiagram {
         let focus = Focus::of(picture, lens);
         let nodes = (0..).zip(&picture.order.nodes).filter(|(index, _)| focus.nodes[*index as usize]);
         let things: Vec<Thing> = nodes
-            .filter_map(|(index, node)| Some(Thing { index, change: node.step.as_ref()?.change, column: node.wave, quiet: false }))
+            .filter_map(|(index, node)| {
+                Some(Thing { index, change: node.step.as_ref()?.change, column: node.wave, quiet: false })
+            })
             .collect();
 
-        let (mut cards, mut shapes, mut card_of) = (Vec::new(), Vec::new(), vec![None; picture.order.nodes.len()]);
+        let (mut cards, mut shapes, mut card_of) =
+            (Vec::new(), Vec::new(), vec![None; picture.order.nodes.len()]);
         for pile in fold(picture, &things, lens) {
             let mut steps = pile.members.iter().filter_map(|&node| step(picture, node));
             let Some(first) = steps.next() else { continue };
-            let look = if steps.all(|step| step.kind == first.kind) { first.kind.into() } else { Look { symbol: "±", ..Look::NONE } };
-            let text = CardText::of(picture, &pile, "step", first.id.clone(), &first.id, Selection::Step(pile.members[0]));
+            let look = if steps.all(|step| step.kind == first.kind) {
+                first.kind.into()
+            } else {
+                Look { symbol: "±", ..Look::NONE }
+            };
+            let text = CardText::of(
+                picture,
+                &pile,
+                "step",
+                first.id.clone(),
+                &first.id,
+                Selection::Step(pile.members[0]),
+            );
             let stack = picture.changes[pile.change as usize].group;
-            shapes.push(Shape { column: pile.column * 2 + 1, stack, width: text.width([].into_iter()), height: CARD_HEIGHT });
+            shapes.push(Shape {
+                column: pile.column * 2 + 1,
+                stack,
+                width: text.width([].into_iter()),
+                height: CARD_HEIGHT,
+            });
             pile.members.iter().for_each(|&node| card_of[node as usize] = Some(cards.len()));
-            cards.push(StepCard { text: Shared::new(text), is_fold: pile.fold.is_some(), nodes: pile.members, look });
+            cards.push(StepCard {
+                text: Shared::new(text),
+                is_fold: pile.fold.is_some(),
+                nodes: pile.members,
+                look,
+            });
         }
 
         let links = link(picture, &focus, &card_of, &mut shapes);
         let mut layout = arrange(&shapes, &links.keys().copied().collect::<Vec<_>>(), TOP);
-        let name = |shape: usize| cards.get(shape).map_or_else(|| shape.to_string(), |card| card.text.key.to_string());
-        let arrows = links.into_iter().zip(layout.routes.drain(..)).map(|((ends, wait), route)| {
-            WaitArrow { key: format!("{}>{}", name(ends.0), name(ends.1)).into(), route: Shared::new(route), ends, wait }
+        let name = |shape: usize| {
+            cards.get(shape).map_or_else(|| shape.to_string(), |card| card.text.key.to_string())
+        };
+        let arrows = links.into_iter().zip(layout.routes.drain(..)).map(|((ends, wait), route)| WaitArrow {
+            key: format!("{}>{}", name(ends.0), name(ends.1)).into(),
+            route: Shared::new(route),
+            ends,
+            wait,
         });
         let arrows = arrows.collect();
-        let waves = shapes.iter().zip(&layout.rects).take(cards.len()).map(|(shape, rect)| (shape.column / 2, *rect)).collect();
+        let waves = shapes
+            .iter()
+            .zip(&layout.rects)
+            .take(cards.len())
+            .map(|(shape, rect)| (shape.column / 2, *rect))
+            .collect();
         Self { cards, card_of, arrows, waves, layout }
     }
 }
 
 /// The arrows between shapes. It adds a shape for each junction that is still needed once steps have folded.
-fn link(picture: &Picture, focus: &Focus, card_of: &[Option<usize>], shapes: &mut Vec<Shape>) -> BTreeMap<(usize, usize), Wait> {
+fn link(
+    picture: &Picture,
+    focus: &Focus,
+    card_of: &[Option<usize>],
+    shapes: &mut Vec<Shape>,
+) -> BTreeMap<(usize, usize), Wait> {
     let order = &picture.order;
     let mut followers = vec![BTreeMap::new(); order.nodes.len()];
     for wait in order.waits.iter().filter(|wait| order.nodes[wait.first as usize].step.is_none()) {
-        followers[wait.first as usize].insert(card_of[wait.then as usize].unwrap_or(shapes.len() + wait.then as usize), ());
+        followers[wait.first as usize]
+            .insert(card_of[wait.then as usize].unwrap_or(shapes.len() + wait.then as usize), ());
     }
     // The shapes that stand for a node, each with the wait that leads from it.
     let mut sources: Vec<BTreeMap<usize, Wait>> = vec![BTreeMap::new(); order.nodes.len()];
     let mut links = BTreeMap::new();
-    for (node, waits) in waits_by_node(picture).into_iter().enumerate().filter(|(node, _)| focus.nodes[*node]) {
+    for (node, waits) in waits_by_node(picture).into_iter().enumerate().filter(|(node, _)| focus.nodes[*node])
+    {
         let mut incoming = BTreeMap::new();
         for wait in waits.into_iter().map(|index| order.waits[index]) {
             incoming.extend(sources[wait.first as usize].iter().map(|(&shape, earlier)| {
-                let (from_state, reversed) = (earlier.from_state || wait.from_state, earlier.reversed || wait.reversed);
+                let (from_state, reversed) =
+                    (earlier.from_state || wait.from_state, earlier.reversed || wait.reversed);
                 (shape, Wait { first: earlier.first, then: wait.then, from_state, reversed })
             }));
         }
@@ -106,12 +148,22 @@ fn link(picture: &Picture, focus: &Focus, card_of: &[Option<usize>], shapes: &mu
             }
             None => {
                 let column = order.nodes[node].wave * 2;
-                shapes.push(Shape { column, stack: node as u32, width: JUNCTION_SIZE, height: JUNCTION_SIZE });
+                shapes.push(Shape {
+                    column,
+                    stack: node as u32,
+                    width: JUNCTION_SIZE,
+                    height: JUNCTION_SIZE,
+                });
                 shapes.len() - 1
             }
         };
-        links.extend(incoming.into_iter().filter(|(from, _)| *from != shape).map(|(from, wait)| ((from, shape), wait)));
-        sources[node].insert(shape, Wait { first: node as u32, then: node as u32, from_state: false, reversed: false });
+        links.extend(
+            incoming.into_iter().filter(|(from, _)| *from != shape).map(|(from, wait)| ((from, shape), wait)),
+        );
+        sources[node].insert(
+            shape,
+            Wait { first: node as u32, then: node as u32, from_state: false, reversed: false },
+        );
     }
     links
 }

@@ -12,13 +12,15 @@ use crate::widgets::{button, counted, plan_lines};
 pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewProps) -> Html {
     let session = use_session();
     let whole_of = use_state(|| None);
-    let wants_all = picture.plan_text.omitted > 0 && (whole_of.as_ref() == Some(picture) || !lens.search.is_empty());
+    let wants_all =
+        picture.plan_text.omitted > 0 && (whole_of.as_ref() == Some(picture) || !lens.search.is_empty());
     let answer = use_answer(wants_all.then(|| (scenario.clone(), Query::PlanText)));
     let text = match answer.as_deref() {
         Some(Response::PlanText(text)) => text,
         _ => &picture.plan_text,
     };
-    let marked = [active_step(picture, *position).map(|step| step.change), selected_change(picture, *selection)];
+    let marked =
+        [active_step(picture, *position).map(|step| step.change), selected_change(picture, *selection)];
     let entry = |lines: &[PlanLine]| {
         let Some(index) = lines[0].change else { return plan_lines(lines) };
         let change = &picture.changes[index as usize];

@@ -32,7 +32,8 @@ pub fn choice(label: &'static str, options: &[&str], chosen: usize, change: Call
     html! {
         <select aria-label={label} {onchange}>
             for (index, option) in options.iter().enumerate() {
-                <option ~selected={index == chosen}>{*option}</option>
+                // An option that the user has picked ignores its attribute, so a change makes a new one.
+                <option key={index * 2 + usize::from(index == chosen)} selected={index == chosen}>{*option}</option>
             }
         </select>
     }
@@ -59,7 +60,8 @@ impl Field<'_> {
     }
 
     fn view(&self, oninput: Option<Callback<InputEvent>>, onchange: Option<Callback<Event>>) -> Html {
-        // As a property it is set only when it changes, so drawing again leaves what is being typed alone.
+        // Yew resets `value` whenever it draws, so a committed field starts anew only when its value changes.
+        let (live, value) = (oninput.is_some(), AttrValue::from(self.value.to_owned()));
         html! {
             <label class="field">
                 <span>{self.label}</span>
@@ -68,7 +70,9 @@ impl Field<'_> {
                     spellcheck="false"
                     autocomplete="off"
                     placeholder={self.placeholder.to_owned()}
-                    ~value={self.value.to_owned()}
+                    key={if live { "" } else { self.value }}
+                    value={live.then_some(value)}
+                    ~defaultValue={if live { "" } else { self.value }.to_owned()}
                     {oninput}
                     {onchange}
                 />

@@ -54,7 +54,9 @@ pub fn icon(icon: Icon) -> Html {
         Icon::Redo => "M15 5l4 4-4 4M19 9H10a5 5 0 000 10h4",
         Icon::Shuffle => "M3 7h4l8 10h6M3 17h4l8-10h6M18 4l3 3-3 3M18 14l3 3-3 3",
         Icon::Steps => "M4 19h5v-7h6V5h5",
-        Icon::Sun => "M12 8a4 4 0 100 8 4 4 0 000-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1",
+        Icon::Sun => {
+            "M12 8a4 4 0 100 8 4 4 0 000-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1"
+        }
         Icon::Trash => "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
         Icon::Undo => "M9 5L5 9l4 4M5 9h9a5 5 0 010 10h-4",
         Icon::Warning => "M12 4l9 16H3zM12 10v4M12 17v0",
