@@ -30,6 +30,8 @@ pub struct Scenario {
     pub variables: BTreeMap<String, String>,
     /// Paths in `files`, as `-var-file` takes them.
     pub variable_files: Vec<String>,
+    /// `terraform.workspace`, where it is not `default`.
+    pub workspace: Option<String>,
     pub run: RunOptions,
     pub behaviour: Behaviour,
     pub api: RemoteApi,
@@ -51,6 +53,7 @@ impl Default for Scenario {
             applied_variables: BTreeMap::new(),
             variables: BTreeMap::new(),
             variable_files: Vec::new(),
+            workspace: None,
             run: RunOptions::default(),
             behaviour: Behaviour::default(),
             api: RemoteApi::default(),
@@ -189,6 +192,8 @@ pub struct SavedChange {
     pub deposed: Option<String>,
     /// Such as `["delete", "create"]`.
     pub actions: Vec<String>,
+    /// The `action_reason` of a replacement.
+    pub reason: Option<String>,
     /// This field and those below hold JSON text, or are empty.
     pub replace_paths: String,
     pub after: String,
