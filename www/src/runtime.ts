@@ -2,6 +2,7 @@ import init, { mount } from "planwalk-ui";
 import { type Assets, compile } from "./assets";
 import { Editor } from "./editor/editor";
 import { Engine } from "./engine";
+import { chosenFiles, droppedFiles } from "./files";
 
 /** How one playground starts. crates/ui/src/config.rs describes each field. */
 export interface Config {
@@ -20,6 +21,8 @@ export interface Config {
 /** What the playgrounds of one page share, and all that the UI asks of its host (crates/ui/src/host.rs). */
 export class Runtime {
   readonly engine: Engine;
+  readonly chosenFiles = chosenFiles;
+  readonly droppedFiles = droppedFiles;
 
   private constructor(readonly assets: Assets) {
     this.engine = new Engine(assets);

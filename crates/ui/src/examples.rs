@@ -40,6 +40,7 @@ pub fn ExampleStrip(Props { examples, current }: &Props) -> Html {
                 for (index, example) in examples.iter().enumerate() {
                     <button
                         class="chip"
+                        data-example={example.name.clone()}
                         title={example.summary.clone()}
                         aria-pressed={flag(current.as_ref() == Some(&example.name))}
                         onclick={open(index)}

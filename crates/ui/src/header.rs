@@ -4,6 +4,7 @@ use yew::prelude::*;
 use crate::app::ModelProps;
 use crate::config::Theme;
 use crate::model::Msg;
+use crate::open::Open;
 use crate::session::use_session;
 use crate::widgets::{Icon, choice, icon, icon_button};
 
@@ -28,6 +29,7 @@ pub fn Header(ModelProps { model }: &ModelProps) -> Html {
                 {choice("Behaves like", &likes, chosen, choose)}
             </label>
             <div class="header-actions">
+                <Open scenario={model.work.scenario().clone()} />
                 {icon_button(theme_icon, theme_label, session.click(move || Msg::Theme(next_theme)))}
             </div>
         </header>

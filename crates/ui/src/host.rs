@@ -1,4 +1,4 @@
-//! What the UI asks of its host, `www/src/runtime.ts`: the engine and the editor.
+//! What the UI asks of its host, `www/src/runtime.ts`: the engine, the editor and the files that the user picks.
 
 use js_sys::{Array, Promise, Uint8Array};
 use planwalk_view::{Query, Response, Scenario};
@@ -21,6 +21,10 @@ extern "C" {
         read_only: bool,
         on_change: &Closure<dyn Fn(String, String)>,
     ) -> CodeMirror;
+    #[wasm_bindgen(method, js_name = chosenFiles)]
+    pub fn chosen_files(this: &Host, input: &web_sys::HtmlInputElement) -> JsValue;
+    #[wasm_bindgen(method, js_name = droppedFiles)]
+    pub fn dropped_files(this: &Host, transfer: &web_sys::DataTransfer) -> Promise;
 
     type Engine;
     #[wasm_bindgen(method)]

@@ -13,6 +13,7 @@ mod host;
 mod insights;
 mod keys;
 mod model;
+mod open;
 mod session;
 mod shared;
 mod source;
