@@ -1,0 +1,105 @@
+//! Bounds that keep any input from hanging or crashing the engine.
+
+use std::cell::Cell;
+
+use crate::Diagnostic;
+
+/// Bytes in one source file or template.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+/// Brackets, blocks and templates inside each other in a source file.
+pub const MAX_SYNTAX_DEPTH: usize = 64;
+/// Collections inside each other in a value or a type.
+pub const MAX_VALUE_DEPTH: usize = 100;
+/// The size of a value that an expression builds, as [`crate::Value::size`] counts it.
+pub const MAX_VALUE_SIZE: usize = 256 << 20;
+/// Bytes in a string that an expression builds.
+pub const MAX_STRING_BYTES: usize = 16 << 20;
+/// Numbers lie between ten to the minus this and ten to this.
+pub const MAX_DECIMAL_EXPONENT: i64 = 5_000;
+/// Templates that render each other through `templatefile` or `templatestring`.
+pub const MAX_TEMPLATE_DEPTH: usize = 16;
+/// Steps of evaluation that one plan starts with.
+pub const MAX_WORK: usize = 20_000_000;
+
+/// How many bytes of text are handled for the price of one step.
+const BYTES_PER_STEP: usize = 16;
+
+/// The evaluation work that is left. One step is about one expression or one element.
+#[derive(Debug)]
+pub struct Budget {
+    left: Cell<usize>,
+    exceeded: Cell<bool>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(MAX_WORK)
+    }
+}
+
+impl Budget {
+    pub fn new(steps: usize) -> Self {
+        Self { left: Cell::new(steps), exceeded: Cell::new(false) }
+    }
+
+    /// Allows more work, so that the limit can grow with the number of instances.
+    pub fn grant(&self, steps: usize) {
+        self.left.set(self.left.get().saturating_add(steps));
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Diagnostic> {
+        match self.left.get().checked_sub(steps) {
+            Some(left) if !self.exceeded.get() => {
+                self.left.set(left);
+                Ok(())
+            }
+            _ => Err(self.out_of_work()),
+        }
+    }
+
+    /// Pays for reading or writing so many bytes, or a value of that size.
+    pub fn spend_bytes(&self, bytes: usize) -> Result<(), Diagnostic> {
+        self.spend(bytes / BYTES_PER_STEP)
+    }
+
+    /// Whether a limit was passed. From then on all evaluation fails, so that `try` cannot hide the refusal.
+    pub fn is_exceeded(&self) -> bool {
+        self.exceeded.get()
+    }
+
+    /// Refuses a string of this length before it is built.
+    pub(crate) fn allow_string(&self, bytes: usize) -> Result<(), Diagnostic> {
+        if bytes <= MAX_STRING_BYTES {
+            return Ok(());
+        }
+        let limit = MAX_STRING_BYTES >> 20;
+        Err(self.refuse("String too long", format!("This builds a string of more than {limit} MiB.")))
+    }
+
+    pub(crate) fn allow_value(&self, value: &crate::Value) -> Result<(), Diagnostic> {
+        if value.size() > MAX_VALUE_SIZE {
+            let detail =
+                format!("Written out, this value would take more than {} MiB.", MAX_VALUE_SIZE >> 20);
+            return Err(self.refuse("Value too large", detail));
+        }
+        if value.depth() > MAX_VALUE_DEPTH {
+            let detail = format!("This value has more than {MAX_VALUE_DEPTH} levels.");
+            return Err(self.refuse("Value nested too deeply", detail));
+        }
+        value.as_str().map_or(Ok(()), |text| self.allow_string(text.len()))
+    }
+
+    /// The error for something that Terraform may well manage and planwalk does not.
+    #[cold]
+    pub(crate) fn refuse(&self, summary: &str, detail: String) -> Diagnostic {
+        self.exceeded.set(true);
+        Diagnostic::error(summary, detail).hint("This is a limit of planwalk, not of Terraform.")
+    }
+
+    #[cold]
+    fn out_of_work(&self) -> Diagnostic {
+        let detail = "The expressions take too many steps. Look for loops inside loops.";
+        self.refuse("Too much to evaluate", detail.into())
+    }
+}
