@@ -1,17 +1,27 @@
 //! The Terraform language: syntax, values, types, expressions and functions.
 #![allow(dead_code, unused_imports)]
 
+mod constraint;
 mod convert;
 mod diagnostic;
+mod eval;
+mod functions;
 pub mod json;
 pub mod limits;
 mod number;
+mod syntax;
 mod types;
 mod value;
 
+pub use constraint::TypeConstraint;
 pub use convert::unify;
 pub use diagnostic::{Diagnostic, FileId, Severity, Span};
+pub use eval::{EmptyScope, Impure, Memo, Scope, evaluate, evaluate_constant};
 pub use limits::Budget;
 pub use number::Number;
+pub use syntax::{
+    Attribute, BinaryOp, Block, Body, Call, Content, Expr, ExprKind, For, Step, Traversal, UnaryOp,
+    parse_expression, parse_file, parse_json_file,
+};
 pub use types::Type;
 pub use value::{Bound, Fields, Kind, Marks, PathStep, Str, Unknown, Value, is_identifier, quoted};

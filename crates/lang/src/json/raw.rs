@@ -34,6 +34,12 @@ pub(crate) fn string(raw: &RawValue) -> serde_json::Result<Cow<'_, str>> {
     serde_json::from_str::<Text>(raw.get()).map(|text| text.0)
 }
 
+/// The message without its position, which counts from the start of whatever part was being read.
+pub(crate) fn message(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message).into()
+}
+
 /// A string that is borrowed unless it has escapes.
 #[derive(Deserialize)]
 #[serde(transparent)]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::raw::{self, Level, Text};
+use super::raw::{self, Level, Text, message};
 use super::type_from_json;
 use crate::convert::with_one_type;
 use crate::limits::MAX_VALUE_DEPTH;
@@ -18,7 +18,7 @@ use crate::{Fields, Number, Str, Type, Value};
 /// Reads any JSON: arrays become tuples, and objects become objects.
 pub fn from_plain(text: &str) -> Result<Value, String> {
     let raw = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    plain(raw, 0).map_err(message)
+    plain(raw, 0).map_err(|error| message(&error))
 }
 
 /// Reads one value of a state. For many, keep a [`Reader`].
@@ -35,7 +35,7 @@ pub struct Reader {
 impl Reader {
     /// Attributes that the text lacks are null, and those that the type lacks are dropped.
     pub fn typed(&self, text: &str, ty: &Type) -> Result<Value, String> {
-        Seed { reader: self, ty, depth: 0 }.read(text).map_err(message)
+        Seed { reader: self, ty, depth: 0 }.read(text).map_err(|error| message(&error))
     }
 
     fn type_of(&self, text: &str) -> Result<Type, String> {
@@ -76,12 +76,6 @@ fn check_depth<E: Error>(depth: usize) -> Result<(), E> {
     Err(E::custom(format_args!("the value has more than {MAX_VALUE_DEPTH} levels")))
 }
 
-/// Positions count from the start of a part of the text, so they would mislead.
-fn message(error: serde_json::Error) -> String {
-    let text = error.to_string();
-    text.rsplit_once(" at line ").map_or(&*text, |(message, _)| message).into()
-}
-
 #[derive(Clone, Copy)]
 struct Seed<'a> {
     reader: &'a Reader,
@@ -112,7 +106,7 @@ impl<'a> Seed<'a> {
 
     fn unwrapped<E: Error>(self, wrapper: Wrapper) -> Result<Value, E> {
         let ty = self.reader.type_of(wrapper.ty.get()).map_err(E::custom)?;
-        self.inner(&ty).read(wrapper.value.get()).map_err(|error| E::custom(message(error)))
+        self.inner(&ty).read(wrapper.value.get()).map_err(|error| E::custom(message(&error)))
     }
 
     /// Terraform reads `"1"` as a number and `1` as a string too.

@@ -11,6 +11,7 @@ mod unknown;
 
 use std::rc::Rc;
 
+pub(crate) use equal::same_type;
 pub use fields::Fields;
 pub(crate) use fields::sorted_by_name;
 pub use marks::Marks;

@@ -43,6 +43,15 @@ impl Unknown {
         Self { not_null: true, ..Self::new(ty) }
     }
 
+    /// A string that starts with `text`. A last character that could merge with what follows is not promised.
+    pub(crate) fn starting_with(text: &str) -> Self {
+        let text = super::normalized(text.into());
+        let is_safe = text.ends_with(|c| "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'".contains(c));
+        let prefix =
+            if is_safe { &text } else { &text[..text.floor_char_boundary(text.len().saturating_sub(1))] };
+        Self { prefix: prefix.into(), ..Self::not_null(Type::String) }
+    }
+
     /// Whether the facts rule out that it turns out to be `known`.
     pub(crate) fn excludes(&self, known: &Value) -> bool {
         let passes = |bound: &Option<Bound>, number: &Number, side: Ordering| {

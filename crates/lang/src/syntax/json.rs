@@ -1,0 +1,157 @@
+//! Terraform's JSON syntax, for `.tf.json` and `.tfvars.json`.
+
+use rustc_hash::FxHashSet;
+use serde_json::value::RawValue;
+
+use super::{Attribute, Block, Body, Content, Expr, ExprKind, Origin, Source};
+use crate::json::raw::{self, Level};
+use crate::limits::MAX_SYNTAX_DEPTH;
+use crate::{Diagnostic, FileId, Span, Str, Type, Value};
+
+pub fn parse_json_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
+    let source = Source { text, origin: Origin::At(file, 0) };
+    source.check_size()?;
+    let source = source.from(text.len() - text.trim_start_matches('\u{feff}').len());
+    let root = serde_json::from_str(source.text).map_err(|error| syntax_errors(source, &error))?;
+    let value = lower(source, root, 0).map_err(|error| vec![error])?;
+    if value.as_map().is_none() && value.as_list().is_none() {
+        return Err(vec![shape_error(&value, "The file must hold an object.")]);
+    }
+    Ok(Body::json(value))
+}
+
+fn syntax_errors(source: Source, error: &serde_json::Error) -> Vec<Diagnostic> {
+    let line_start: usize =
+        source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = source.text.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    let invalid =
+        |detail: String, offset| Diagnostic::error("Invalid JSON", detail).at(source.span_at(offset));
+    let before = source.text[..offset].trim_end();
+    if before.ends_with(',') && source.text[offset..].starts_with(['}', ']']) {
+        return vec![invalid("JSON allows no comma after the last item.".into(), before.len() - 1)];
+    }
+    let offset = if error.is_eof() { source.text.len() } else { offset };
+    vec![invalid(format!("This is not JSON: {}.", raw::message(error)), offset)]
+}
+
+fn lower(source: Source, json: &RawValue, depth: usize) -> Result<Expr, Diagnostic> {
+    let start = json.get().as_ptr().addr() - source.text.as_ptr().addr();
+    let span = source.span(start..start + json.get().len());
+    if depth > MAX_SYNTAX_DEPTH {
+        return Err(super::errors::too_deep(span));
+    }
+    let inner = |json| lower(source, json, depth + 1);
+    let invalid = |error| {
+        Diagnostic::error("Invalid JSON", format!("This is not JSON: {}.", raw::message(&error))).at(span)
+    };
+    let kind = match raw::open(json).map_err(invalid)? {
+        Level::Null => ExprKind::Literal(Value::null(Type::Any)),
+        Level::Bool(value) => ExprKind::Literal(Value::bool(value)),
+        Level::Number(text) => ExprKind::Literal(super::literal::number(text, span)?),
+        Level::String(text) => string(text.into(), span),
+        Level::Array(items) => ExprKind::Tuple(items.into_iter().map(inner).collect::<Result<_, _>>()?),
+        Level::Object(entries) => {
+            let entries = entries.into_iter().map(|(key, value)| Ok((inner(key)?, inner(value)?)));
+            ExprKind::Object(entries.collect::<Result<_, Diagnostic>>()?)
+        }
+    };
+    Ok(Expr::new(kind, span))
+}
+
+fn string(text: Str, span: Span) -> ExprKind {
+    let template = if text.contains("${") || text.contains("%{") {
+        super::template(string_source(&text, span)).map_err(|mut errors| Box::new(errors.remove(0)))
+    } else {
+        Ok(Expr::literal(Value::string(text.clone()), span))
+    };
+    ExprKind::JsonString { text, template }
+}
+
+/// Offsets inside a string hold only if it had no escapes.
+pub(super) fn string_source(text: &str, span: Span) -> Source<'_> {
+    let is_verbatim = span.range().len() == text.len() + 2;
+    let origin =
+        if is_verbatim { Origin::At(span.file, span.range().start + 1) } else { Origin::Within(span) };
+    Source { text, origin }
+}
+
+pub(super) fn content(body: &Expr, labels: &dyn Fn(&str) -> Option<usize>) -> Content {
+    let mut content = Content::default();
+    let mut seen = FxHashSet::default();
+    for (name, name_span, value) in properties(body, &mut content.errors) {
+        match labels(name) {
+            _ if &**name == "//" => {}
+            Some(count) => unpack_blocks(&(name.clone(), name_span), Vec::new(), count, value, &mut content),
+            None if seen.insert(name) => {
+                let span = name_span.to(value.span());
+                content.attributes.push(Attribute {
+                    name: name.clone(),
+                    name_span,
+                    expr: value.clone(),
+                    span,
+                });
+            }
+            None => content.errors.push(super::errors::repeated_argument(name, name_span)),
+        }
+    }
+    content
+}
+
+/// Each label is one level of objects. At the last level, an array holds several blocks.
+fn unpack_blocks(
+    kind: &(Str, Span),
+    labels: Vec<(Str, Span)>,
+    count: usize,
+    value: &Expr,
+    content: &mut Content,
+) {
+    if labels.len() < count {
+        let named = properties(value, &mut content.errors);
+        if named.is_empty() {
+            content
+                .errors
+                .push(shape_error(value, "An object with a property for each block label belongs here."));
+        }
+        for (label, span, inner) in named {
+            unpack_blocks(kind, [&labels[..], &[(label.clone(), span)]].concat(), count, inner, content);
+        }
+        return;
+    }
+    let bodies = match value.kind() {
+        ExprKind::Literal(value) if value.is_null() => &[],
+        ExprKind::Object(_) => std::slice::from_ref(value),
+        ExprKind::Tuple(items) => &items[..],
+        _ => return content.errors.push(shape_error(value, "A block is an object, or an array of objects.")),
+    };
+    // Terraform places a block at the bracket that opens its value.
+    let header = Span { end: value.span().start + 1, ..value.span() };
+    content.blocks.extend(bodies.iter().map(|body| Block {
+        kind: kind.0.clone(),
+        labels: labels.clone(),
+        body: Body::json(body.clone()),
+        header,
+        span: labels.last().unwrap_or(kind).1.to(body.span()),
+    }));
+}
+
+/// The properties of an object, or of each object in an array.
+fn properties<'a>(value: &'a Expr, errors: &mut Vec<Diagnostic>) -> Vec<(&'a Str, Span, &'a Expr)> {
+    let mut found = Vec::new();
+    for object in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+        match object.kind() {
+            ExprKind::Object(entries) => {
+                found.extend(entries.iter().filter_map(|(key, value)| match key.kind() {
+                    ExprKind::JsonString { text, .. } => Some((text, key.span(), value)),
+                    _ => None,
+                }))
+            }
+            ExprKind::Literal(literal) if literal.is_null() && value.as_list().is_none() => {}
+            _ => errors.push(shape_error(object, "An object, or an array of objects, belongs here.")),
+        }
+    }
+    found
+}
+
+fn shape_error(value: &Expr, detail: &str) -> Diagnostic {
+    Diagnostic::error("Wrong kind of JSON value", detail).at(value.span())
+}

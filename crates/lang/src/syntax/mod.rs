@@ -1,0 +1,117 @@
+//! From text to syntax trees.
+//!
+//! HCL goes through three steps: [`repair`] makes a copy of the text that hcl-rs reads as Terraform would,
+//! hcl-rs parses the copy, and [`lower`] builds our own tree, taking literals from the original.
+
+mod body;
+mod errors;
+mod json;
+mod literal;
+mod lower;
+mod references;
+mod repair;
+mod template;
+mod tree;
+
+pub use body::{Attribute, Block, Body, Content};
+pub use json::parse_json_file;
+pub use tree::{BinaryOp, Call, Expr, ExprKind, For, Step, Traversal, UnaryOp};
+
+use hcl::edit::parser;
+
+use crate::limits::MAX_SOURCE_BYTES;
+use crate::{Diagnostic, FileId, Span};
+use lower::Lowering;
+use repair::Form;
+
+/// Parses a `.tf` or `.tfvars` file.
+pub fn parse_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
+    let source = Source { text, origin: Origin::At(file, 0) };
+    parse(source, Form::Body, parser::parse_body, |lowering, body| lowering.body(body))
+}
+
+/// Parses one expression, such as the value of `--var` or an address.
+pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Vec<Diagnostic>> {
+    expression(Source { text, origin: Origin::At(file, 0) })
+}
+
+/// Parses the text of a template. Everything in it is placed at `span`.
+pub(crate) fn parse_template(text: &str, span: Span) -> Result<Expr, Vec<Diagnostic>> {
+    template(Source { text, origin: Origin::Within(span) })
+}
+
+fn expression(source: Source) -> Result<Expr, Vec<Diagnostic>> {
+    let parse_padded = |text: &str| parser::parse_expr(text.trim_end());
+    // hcl-rs allows no space before an expression, so the source is cut to its first token.
+    let start = repair::first_token(source.text);
+    parse(source.from(start), Form::Expression, parse_padded, |lowering, expr| lowering.expr(expr))
+}
+
+fn template(source: Source) -> Result<Expr, Vec<Diagnostic>> {
+    parse(source, Form::Template, parser::parse_template, |lowering, template| {
+        lowering.bare_template(template)
+    })
+}
+
+fn parse<Parsed, Lowered>(
+    source: Source,
+    form: Form,
+    parse: impl Fn(&str) -> Result<Parsed, parser::Error>,
+    lower: impl Fn(&Lowering, &Parsed) -> Result<Lowered, Diagnostic>,
+) -> Result<Lowered, Vec<Diagnostic>> {
+    source.check_size()?;
+    let repaired = repair::repair(source, form);
+    match (parse(&repaired.text), &repaired.fault) {
+        (Ok(parsed), None) => {
+            lower(&Lowering { source, repaired: &repaired }, &parsed).map_err(|error| vec![error])
+        }
+        (parsed, _) => Err(errors::explain(source, repaired, parsed.err())),
+    }
+}
+
+/// Text, and where it stands in a file.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    text: &'a str,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    /// Byte for byte from this offset.
+    At(FileId, usize),
+    /// Somewhere in this span: the text was decoded or computed.
+    Within(Span),
+}
+
+impl Source<'_> {
+    fn span(&self, range: std::ops::Range<usize>) -> Span {
+        match self.origin {
+            Origin::At(file, offset) => Span::new(file, range.start + offset..range.end + offset),
+            Origin::Within(span) => span,
+        }
+    }
+
+    /// The character at `offset`. At the end of a line or of the text, the span is empty.
+    fn span_at(&self, offset: usize) -> Span {
+        let start = self.text.floor_char_boundary(offset);
+        let next = self.text[start..].chars().next().filter(|c| !matches!(c, '\r' | '\n'));
+        self.span(start..start + next.map_or(0, char::len_utf8))
+    }
+
+    fn from(self, start: usize) -> Self {
+        let origin = match self.origin {
+            Origin::At(file, offset) => Origin::At(file, offset + start),
+            within => within,
+        };
+        Self { text: &self.text[start..], origin }
+    }
+
+    fn check_size(&self) -> Result<(), Vec<Diagnostic>> {
+        if self.text.len() <= MAX_SOURCE_BYTES {
+            return Ok(());
+        }
+        let detail = format!("planwalk reads files of up to {} MiB.", MAX_SOURCE_BYTES >> 20);
+        Err(vec![Diagnostic::error("File too large", detail).at(self.span(0..0))])
+    }
+}
