@@ -35,7 +35,12 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
     let state =
         use_reducer(|| Model { theme: config.theme, speed: transport::NORMAL_SPEED, ..Model::default() });
     let model = Shared::new(Model::clone(&state));
-    let session = Session { host: host.clone(), config: config.clone(), dispatcher: state.dispatcher() };
+    let session = Session {
+        host: host.clone(),
+        config: config.clone(),
+        dispatcher: state.dispatcher(),
+        is_other_side: false,
+    };
     let root = use_node_ref();
 
     use_effect_with(session.clone(), start);

@@ -18,17 +18,21 @@ pub struct Session {
     pub host: Host,
     pub config: Shared<Config>,
     pub dispatcher: UseReducerDispatcher<Model>,
+    /// Set on Compare's second side, whose indexes and lines mean nothing to the current scenario.
+    pub is_other_side: bool,
 }
 
 impl Session {
     pub fn send(&self, message: Msg) {
-        self.dispatcher.dispatch(message);
+        if !(self.is_other_side && matches!(message, Msg::Select(_) | Msg::PickStep(_) | Msg::Reveal(_))) {
+            self.dispatcher.dispatch(message);
+        }
     }
 
     /// A callback that sends the message made from its input.
     pub fn on<T: 'static>(&self, message: impl Fn(T) -> Msg + 'static) -> Callback<T> {
-        let dispatcher = self.dispatcher.clone();
-        Callback::from(move |input| dispatcher.dispatch(message(input)))
+        let session = self.clone();
+        Callback::from(move |input| session.send(message(input)))
     }
 
     pub fn click(&self, message: impl Fn() -> Msg + 'static) -> Callback<MouseEvent> {

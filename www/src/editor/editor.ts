@@ -62,12 +62,22 @@ export class Editor {
 
   light(span: Span | null): void {
     const range = span ? this.range(span) : undefined;
-    const scroll = range ? [EditorView.scrollIntoView(range.from, { y: "nearest", yMargin: 60 })] : [];
-    this.view.dispatch({ effects: [lightLines(this.view.state.doc, range), ...scroll] });
+    this.view.dispatch({ effects: lightLines(this.view.state.doc, range) });
+    if (range)
+      this.view.requestMeasure({ key: this, read: () => null, write: () => this.scrollTo(range.from) });
   }
 
   destroy(): void {
     this.view.destroy();
+  }
+
+  /** CodeMirror's own scrolling would move the page around the editor too. */
+  private scrollTo(position: number): void {
+    const { scrollDOM, state } = this.view;
+    const { top, bottom } = this.view.lineBlockAt(Math.min(position, state.doc.length));
+    const showing =
+      top >= scrollDOM.scrollTop && bottom <= scrollDOM.scrollTop + scrollDOM.clientHeight * 0.9;
+    if (!showing) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
   }
 
   private extensions(): Extension {

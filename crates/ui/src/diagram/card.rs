@@ -11,7 +11,7 @@ use crate::widgets::{Look, counted, flag};
 const MIN_WIDTH: f32 = 11.0;
 const MAX_WIDTH: f32 = 26.0;
 /// The symbol and the padding.
-const TRIM: f32 = 4.2;
+const TRIM: f32 = 4.6;
 /// The size of the lines below the title, as in `styles/card.css`.
 const SMALL_TEXT: f32 = 0.8;
 
@@ -107,13 +107,12 @@ pub struct Props {
 pub fn Card(props: &Props) -> Html {
     let session = use_session();
     let text = props.text.clone();
-    let onclick = session.dispatcher.clone();
     let onclick = move |_| match &text.press {
-        Press::Select(Selection::Step(node)) => onclick.dispatch(Msg::PickStep(*node)),
-        Press::Select(selection) => onclick.dispatch(Msg::Select(Some(*selection))),
+        Press::Select(Selection::Step(node)) => session.send(Msg::PickStep(*node)),
+        Press::Select(selection) => session.send(Msg::Select(Some(*selection))),
         Press::Unfold(name) => {
             let name = name.clone();
-            onclick.dispatch(Msg::Lens(Box::new(|lens| lens.unfolded.push(name))));
+            session.send(Msg::Lens(Box::new(|lens| lens.unfolded.push(name))));
         }
         Press::Nothing => {}
     };

@@ -7,9 +7,9 @@ use std::ops::Range;
 use super::{Rect, hundredths};
 
 const MARGIN: f32 = 1.6;
-const COLUMN_GAP: f32 = 4.6;
-const STACK_GAP: f32 = 1.5;
-const CARD_GAP: f32 = 1.0;
+const COLUMN_GAP: f32 = 5.0;
+const STACK_GAP: f32 = 1.6;
+const CARD_GAP: f32 = 1.1;
 /// An arrow that crosses a column gets a lane between its cards, unless there would be more than this many.
 const MAX_LANES: usize = 600;
 const SWEEPS: usize = 5;

@@ -55,12 +55,14 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
                             {&entry.address}
                         </button>
                         {entry_flags(entry)}
+                        if !dependencies.is_empty() {
+                            <small title={dependencies.join("\n")}>{"depends on "}{dependencies.join(", ")}</small>
+                        }
                     </th>
                     <td title={entry.id.clone()}>{&entry.id}</td>
-                    <td title={dependencies.join("\n")}>{dependencies.join(", ")}</td>
                 </tr>
                 if is_chosen {
-                    <tr class="is-chosen"><td colspan="3">{operations(entry, dependencies, &operate)}</td></tr>
+                    <tr class="is-chosen"><td colspan="2">{operations(entry, dependencies, &operate)}</td></tr>
                 }
             </>
         }
@@ -76,7 +78,7 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
                     <p class="empty">{"The state is empty. Press Apply to fill it, or paste a state below."}</p>
                 } else {
                     <table>
-                        <thead><tr><th scope="col">{"Address (press to edit)"}</th><th scope="col">{"Id"}</th><th scope="col">{"Depends on"}</th></tr></thead>
+                        <thead><tr><th scope="col">{"Address (press to edit)"}</th><th scope="col">{"Id"}</th></tr></thead>
                         <tbody>{for entries().filter(|entry| count <= MAX_ROWS || filter.finds(&entry.address)).take(MAX_ROWS).map(row)}</tbody>
                     </table>
                 }

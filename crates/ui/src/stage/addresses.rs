@@ -17,8 +17,8 @@ const MARGIN: f32 = 1.2;
 const HEADING: f32 = 1.9;
 const ROW: f32 = 2.0;
 const PITCH: f32 = 2.35;
-const GAP: f32 = 7.0;
-const VERDICT_WIDTH: f32 = 8.5;
+const GAP: f32 = 5.5;
+const VERDICT_WIDTH: f32 = 7.0;
 const MAX_TEXT_WIDTH: f32 = 20.0;
 
 /// One table's visible slots, by index, and where it starts.
@@ -33,6 +33,8 @@ struct Drawing<'a> {
     session: &'a Session,
     picture: &'a Picture,
     position: Position,
+    /// Leaves room for the verdicts of slots that are only in state.
+    left: f32,
     label_width: f32,
     value_width: f32,
 }
@@ -53,18 +55,24 @@ pub fn Addresses(ViewProps { picture, position, lens, .. }: &ViewProps) -> Html 
         slots.map(|slot| text_width(text(slot))).fold(4.0, f32::max).min(MAX_TEXT_WIDTH) + 1.4
     };
     let (label_width, value_width) = (widest(|slot| &slot.label), widest(|slot| &slot.value));
-    let drawing = Drawing { session: &session, picture, position: *position, label_width, value_width };
+    let mut in_state = sections.iter().flat_map(|section| &section.table.before);
+    let left = if in_state.any(|slot| leaves(&picture.changes[slot.change as usize])) {
+        VERDICT_WIDTH
+    } else {
+        MARGIN
+    };
+    let drawing = Drawing { left, session: &session, picture, position: *position, label_width, value_width };
     let (arrows, tables): (Vec<Html>, Vec<Html>) =
         sections.iter().map(|section| drawing.section(section)).unzip();
     let slot_width = label_width + value_width;
     let heading = |x: f32, text: &'static str| {
         html! { <div class="placed column-title" ~style={Rect { x, y: 0.4, width: slot_width, height: 1.4 }.style()}><span>{text}</span></div> }
     };
-    let width = 2.0 * (MARGIN + slot_width) + GAP + VERDICT_WIDTH;
+    let width = left + MARGIN + 2.0 * slot_width + GAP + VERDICT_WIDTH;
     html! {
         <Canvas label="Addresses" {width} {height} arrows={arrows.into_iter().collect::<Html>()}>
-            {heading(MARGIN, "In state")}
-            {heading(MARGIN + slot_width + GAP, "In the configuration")}
+            {heading(left, "In state")}
+            {heading(left + slot_width + GAP, "In the configuration")}
             {tables.into_iter().collect::<Html>()}
             if picture.addresses.len() > sections.len() && lens.search.is_empty() {
                 <div class="placed table-title" ~style={Rect { x: MARGIN, y: height - MARGIN, width: width - MARGIN, height: MARGIN }.style()}>
@@ -102,6 +110,10 @@ fn sections<'a>(picture: &'a Picture, lens: &Lens) -> (Vec<Section<'a>>, f32) {
     (sections, top + MARGIN)
 }
 
+fn leaves(change: &Change) -> bool {
+    matches!(change.action, Action::Delete | Action::Forget | Action::Drop)
+}
+
 impl Section<'_> {
     fn slots(&self) -> impl Iterator<Item = &Slot> {
         let before = self.before.iter().map(|&index| &self.table.before[index as usize]);
@@ -115,7 +127,7 @@ impl Drawing<'_> {
         let Section { table, before, after, top } = section;
         let slot_width = self.label_width + self.value_width;
         let rect = |right: bool, row: usize| {
-            let x = if right { MARGIN + slot_width + GAP } else { MARGIN };
+            let x = if right { self.left + slot_width + GAP } else { self.left };
             Rect { x, y: top + HEADING + row as f32 * PITCH, width: slot_width, height: ROW }
         };
         let row_of = |rows: &[u32], index: u32| rows.iter().position(|row| *row == index);
@@ -142,9 +154,7 @@ impl Drawing<'_> {
             filled.push(slide.after);
         }
         for (row, slot) in before.iter().map(|&index| &table.before[index as usize]).enumerate() {
-            let leaves = self
-                .decided(slot)
-                .filter(|change| matches!(change.action, Action::Delete | Action::Forget | Action::Drop));
+            let leaves = self.decided(slot).filter(|change| leaves(change));
             let look = leaves.map_or(Look::NONE, |change| change.action.into());
             parts.push(self.slot(slot, rect(false, row), look, leaves.is_some()));
             parts.push(self.value(&slot.value, rect(false, row), classes!("is-left", look.tone)));
@@ -160,7 +170,7 @@ impl Drawing<'_> {
         }
         let (shown, all) = (before.len().max(after.len()), table.before.len().max(table.after.len()));
         let title =
-            Rect { x: MARGIN, y: *top, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
+            Rect { x: self.left, y: *top, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
         let title = html! {
             <div class="placed table-title" ~style={title.style()}>
                 <span><b>{&table.title}</b>{(shown < all).then(|| format!("  {shown} of {all} shown"))}</span>

@@ -58,7 +58,11 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
                     {side("This scenario", &model.planned, model.position, main, Html::default())}
                     {{
                         let (planned, position) = (&comparison.planned, comparison.position(&model.planned, model.position));
-                        let other = html! { <div class="is-inert">{view(model, planned, position, None, planned.failed())}</div> };
+                        let other = html! {
+                            <ContextProvider<Session> context={Session { is_other_side: true, ..session.clone() }}>
+                                {view(model, planned, position, None, planned.failed())}
+                            </ContextProvider<Session>>
+                        };
                         let close = icon_button(Icon::Close, "Stop comparing", session.click(|| Msg::Compare(None)));
                         side(&comparison.title, planned, position, other, close)
                     }}
