@@ -1,0 +1,209 @@
+//! Loads the root module and every module that it calls.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use planwalk_lang::{Diagnostic, Str};
+use rustc_hash::FxHashMap;
+
+use super::call_checks::check_call;
+use super::files::read_folder;
+use super::{Call, Caller, Config, Declarations, Item, ItemId, ItemKind, Module, ModuleId};
+use crate::address::{Key, ModulePath};
+use crate::limits::{MAX_DECLARATIONS, MAX_MODULE_DEPTH};
+use crate::links::Links;
+use crate::sources::join_path;
+use crate::{Failure, Sources, normalize_path};
+use planwalk_lang::evaluate_constant;
+
+/// Where `terraform init` lists the modules that it installed.
+const MANIFEST: &str = ".terraform/modules/modules.json";
+
+impl Config {
+    pub fn load(sources: &Rc<Sources>) -> Result<Rc<Self>, Failure> {
+        let config = Self {
+            sources: sources.clone(),
+            modules: Vec::new(),
+            items: Vec::new(),
+            links: Links::default(),
+            blocks: FxHashMap::default(),
+        };
+        let mut loader = Loader {
+            config,
+            folders: FxHashMap::default(),
+            installed: OnceCell::new(),
+            bytes_read: Cell::new(0),
+            errors: Vec::new(),
+        };
+        let root = loader.declarations("").unwrap_or_default();
+        let outcome = loader.add_module(ModulePath::default(), "".into(), root, None);
+        let Loader { mut config, mut errors, .. } = loader;
+        errors.extend(outcome.err());
+        if !errors.is_empty() {
+            return Err(errors.into());
+        }
+        for id in config.item_ids() {
+            let block = config.resource_address(id).map(|address| address.block());
+            config.blocks.extend(block.clone().map(|block| (block, id)));
+            config.items[id.index()].block = block;
+        }
+        config.links = Links::build(&config)?;
+        Ok(Rc::new(config))
+    }
+}
+
+struct Loader {
+    config: Config,
+    folders: FxHashMap<String, Option<Rc<Declarations>>>,
+    installed: OnceCell<BTreeMap<String, String>>,
+    bytes_read: Cell<usize>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Loader {
+    fn declarations(&mut self, folder: &str) -> Option<Rc<Declarations>> {
+        let read = || {
+            let files = read_folder(&self.config.sources, folder, &self.bytes_read, &mut self.errors)?;
+            Some(Rc::new(Declarations::read(&files, &mut self.errors)))
+        };
+        self.folders.entry(folder.to_owned()).or_insert_with(read).clone()
+    }
+
+    fn add_item(&mut self, module: ModuleId, kind: ItemKind) -> ItemId {
+        self.config.items.push(Item { module, kind, block: None });
+        ItemId::new(self.config.items.len() - 1)
+    }
+
+    /// Fails only where going on would have no end.
+    fn add_module(
+        &mut self,
+        path: ModulePath,
+        folder: Str,
+        declarations: Rc<Declarations>,
+        caller: Option<Caller>,
+    ) -> Result<(), Diagnostic> {
+        let id = ModuleId(self.config.modules.len() as u32);
+        let (mut names, mut outputs) = (FxHashMap::default(), Vec::new());
+        for kind in &declarations.items {
+            let item = self.add_item(id, kind.clone());
+            names.insert(kind.name(), item);
+            outputs.extend(matches!(kind, ItemKind::Output(_)).then_some(item));
+        }
+        let children = FxHashMap::default();
+        self.config.modules.push(Module {
+            path,
+            folder,
+            declarations: declarations.clone(),
+            caller,
+            outputs,
+            names,
+            children,
+        });
+        declarations.calls.iter().try_for_each(|call| self.add_call(id, call))
+    }
+
+    fn add_call(&mut self, parent: ModuleId, call: &Rc<Call>) -> Result<(), Diagnostic> {
+        let path = self.config.module(parent).path.child(call.name.clone(), Key::None);
+        let found = self.folder_of(parent, call, &path).and_then(|folder| {
+            let declarations = self.declarations(&folder).ok_or_else(|| missing_folder(call, &folder))?;
+            Ok((folder, declarations))
+        });
+        let Ok((folder, declarations)) = found.map_err(|error| self.errors.push(error)) else {
+            return Ok(());
+        };
+        self.check_growth(parent, call, &folder)?;
+        // A module that failed to parse would give false reports of unknown arguments.
+        if self.errors.is_empty() {
+            check_call(&self.config, parent, call, &declarations, &mut self.errors);
+        }
+        let child = ModuleId(self.config.modules.len() as u32);
+        let start = self.add_item(parent, ItemKind::ModuleStart(call.clone(), child));
+        let end = self.add_item(parent, ItemKind::ModuleEnd(call.clone(), child));
+        let module = &mut self.config.modules[parent.0 as usize];
+        module.names.insert(super::Name::Module(call.name.clone()), start);
+        module.children.insert(call.name.clone(), child);
+        self.add_module(
+            path,
+            folder.into(),
+            declarations,
+            Some(Caller { parent, call: call.clone(), start, end }),
+        )
+    }
+
+    fn check_growth(&self, parent: ModuleId, call: &Call, folder: &str) -> Result<(), Diagnostic> {
+        let config = &self.config;
+        let (summary, detail) = if config.lineage(parent).any(|id| *config.module(id).folder == *folder) {
+            (
+                "A module calls itself",
+                "This call leads back to a folder that is already being loaded.".to_owned(),
+            )
+        } else if config.module(parent).path.0.len() >= MAX_MODULE_DEPTH {
+            ("Modules are nested too deeply", format!("The limit is {MAX_MODULE_DEPTH} levels."))
+        } else if config.items.len() > MAX_DECLARATIONS {
+            ("Too many declarations", format!("The limit is {MAX_DECLARATIONS}, over all module calls."))
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(summary, detail).at(call.source.span()))
+    }
+
+    fn folder_of(&self, parent: ModuleId, call: &Call, path: &ModulePath) -> Result<String, Diagnostic> {
+        let source = evaluate_constant(&call.source)?;
+        let source = (source.as_str()).ok_or_else(|| {
+            Diagnostic::error("Invalid module source", "It must be a string.").at(call.source.span())
+        })?;
+        if ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix)) {
+            return match call.version {
+                Some(span) => {
+                    Err(Diagnostic::error("Version of a local module", "Only a registry has versions.")
+                        .at(span))
+                }
+                None => Ok(join_path(&self.config.module(parent).folder, source)),
+            };
+        }
+        let key = path.names().map(|name| &**name).collect::<Vec<_>>().join(".");
+        let installed = self.installed.get_or_init(|| installed_modules(&self.config.sources));
+        installed.get(&key).map(|folder| normalize_path(folder)).ok_or_else(|| {
+            Diagnostic::error(
+                "The module is not installed",
+                format!("planwalk downloads nothing, so it lacks {source}."),
+            )
+            .at(call.header)
+            .hint(
+                "Run `terraform init` and open the folder with its .terraform/modules, open a saved plan, \
+                     or copy the module into a folder and set source = \"./that-folder\".",
+            )
+        })
+    }
+}
+
+fn missing_folder(call: &Call, folder: &str) -> Diagnostic {
+    Diagnostic::error("The module's folder is missing", format!("There is no folder {folder}."))
+        .at(call.source.span())
+        .hint(format!("Add {folder}/main.tf, or open a folder that holds the module too."))
+}
+
+/// Each installed module's folder, by its call names joined with dots.
+fn installed_modules(sources: &Sources) -> BTreeMap<String, String> {
+    #[derive(serde::Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Manifest {
+        modules: Vec<Installed>,
+    }
+    #[derive(serde::Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Installed {
+        key: String,
+        dir: String,
+    }
+    let manifest = sources
+        .file_system()
+        .read(MANIFEST)
+        .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
+    manifest
+        .into_iter()
+        .flat_map(|manifest| manifest.modules)
+        .map(|module| (module.key, module.dir))
+        .collect()
+}

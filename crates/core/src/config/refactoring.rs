@@ -1,0 +1,109 @@
+//! `moved`, `removed` and `import` blocks.
+
+use planwalk_lang::{Block, Diagnostic, Expr, Span};
+
+use super::reader::Reader;
+use super::resource::provisioner_references;
+use super::{KeyedAddress, ProviderName};
+use crate::address::{Mode, Pattern};
+
+#[derive(Debug)]
+pub struct Moved {
+    pub header: Span,
+    pub from: Pattern,
+    pub to: Pattern,
+}
+
+#[derive(Debug)]
+pub struct Removed {
+    pub header: Span,
+    pub from: Pattern,
+    pub destroy: bool,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub header: Span,
+    pub to: KeyedAddress,
+    pub id: Option<Expr>,
+    pub identity: Option<Expr>,
+    pub for_each: Option<Expr>,
+}
+
+impl Moved {
+    pub(super) fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut reader = Reader::of_block(block, &[], errors);
+        let (from, to) = (read_pattern(&mut reader, "from"), read_pattern(&mut reader, "to"));
+        reader.finish();
+        let ((from, _), (to, _)) = (from?, to?);
+        let mode = |pattern: &Pattern| pattern.resource.as_ref().map(|(name, _)| name.mode);
+        if mode(&from) != mode(&to) {
+            let detail = "Both ends must be modules, both resources, or both data sources.";
+            errors.push(Diagnostic::error("The move changes what the object is", detail).at(block.header));
+            return None;
+        }
+        Some(Self { header: block.header, from, to })
+    }
+}
+
+impl Removed {
+    pub(super) fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut reader =
+            Reader::of_block(block, &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)], errors);
+        let from = read_pattern(&mut reader, "from");
+        let mut destroy = true;
+        for lifecycle in reader.blocks("lifecycle") {
+            let mut inner = Reader::of_block(&lifecycle, &[], reader.errors);
+            destroy = inner.flag("destroy").is_none_or(|flag| flag.value);
+            inner.finish();
+        }
+        provisioner_references(&mut reader);
+        if let Some((from, span)) = &from {
+            if from.has_keys() {
+                let detail = "A removed block names a whole resource or module, without instance keys.";
+                let hint =
+                    "To forget one instance, move it to an address that is not declared, and remove that.";
+                reader
+                    .errors
+                    .push(Diagnostic::error("Instance key in a removed block", detail).at(*span).hint(hint));
+            }
+            if from.resource.as_ref().is_some_and(|(name, _)| name.mode != Mode::Managed) {
+                reader.error(*span, "Data source in a removed block", "Just delete the data block.");
+            }
+        }
+        reader.finish();
+        Some(Self { header: block.header, from: from?.0, destroy })
+    }
+}
+
+fn read_pattern(reader: &mut Reader, name: &str) -> Option<(Pattern, Span)> {
+    let expr = reader.required(name)?;
+    let traversal = expr.as_traversal().ok_or_else(|| not_an_address(&expr));
+    reader
+        .keep(traversal.and_then(|traversal| Pattern::from_traversal(&traversal)))
+        .map(|it| (it, expr.span()))
+}
+
+pub(super) fn not_an_address(expr: &Expr) -> Diagnostic {
+    Diagnostic::error("Not an address", "Write the address as it is, without quotes.").at(expr.span())
+}
+
+impl Import {
+    pub(super) fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut reader = Reader::of_block(block, &[], errors);
+        let to = reader.required("to").and_then(|expr| reader.keep(KeyedAddress::read(&expr)));
+        let (id, identity, for_each) = (reader.expr("id"), reader.expr("identity"), reader.expr("for_each"));
+        if id.is_some() == identity.is_some() {
+            reader.error(block.header, "Invalid import block", "It needs either id or identity.");
+        }
+        if let Some(expr) = reader.expr("provider") {
+            ProviderName::read(&expr, &mut reader);
+        }
+        reader.finish();
+        Some(Self { header: block.header, to: to?, id, identity, for_each })
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.id.iter().chain(&self.identity).chain(&self.for_each).chain(self.to.keys())
+    }
+}

@@ -1,0 +1,249 @@
+//! `resource`, `data`, `ephemeral` and `action` blocks: the parts that do not depend on their type.
+
+use planwalk_lang::{Block, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
+
+use super::reader::{BlockTypes, Definition, Reader};
+use super::{Condition, ProviderName};
+use crate::address::{Mode, ResourceName};
+
+const META_ARGUMENTS: [&str; 4] = ["count", "for_each", "provider", "depends_on"];
+const META_BLOCKS: BlockTypes = &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)];
+const LIFECYCLE_BLOCKS: BlockTypes = &[("precondition", 0), ("postcondition", 0), ("action_trigger", 0)];
+
+#[derive(Debug)]
+pub struct Resource {
+    pub name: ResourceName,
+    pub definition: Definition,
+    pub repetition: Repetition,
+    pub provider: ProviderName,
+    /// Where `provider` is set, or else the header.
+    pub provider_span: Span,
+    pub depends_on: Vec<Traversal>,
+    pub lifecycle: Lifecycle,
+    /// What provisioners, connections and action triggers refer to. None of those is ever run.
+    pub hook_references: Vec<Traversal>,
+    /// The `check` block that it stands in.
+    pub check: Option<Str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Repetition {
+    Single,
+    Count(Expr),
+    ForEach(Expr),
+}
+
+#[derive(Debug, Default)]
+pub struct Lifecycle {
+    pub block: Option<Block>,
+    pub create_before_destroy: Option<Flag>,
+    pub prevent_destroy: Option<Flag>,
+    pub ignore_changes: IgnoreChanges,
+    pub replace_triggered_by: Vec<Expr>,
+    pub preconditions: Vec<Condition>,
+    pub postconditions: Vec<Condition>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flag {
+    pub value: bool,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct IgnoreChanges {
+    pub all: bool,
+    pub paths: Vec<(Vec<PathStep>, Span)>,
+}
+
+#[derive(Debug)]
+pub struct ActionBlock {
+    pub kind: Str,
+    pub label: Str,
+    pub definition: Definition,
+}
+
+impl Resource {
+    pub(super) fn read(
+        definition: Definition,
+        mode: Mode,
+        check: Option<Str>,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let name = ResourceName { mode, kind: definition.label(0), label: definition.label(1) };
+        let mut reader = Reader::new(&definition, META_BLOCKS, errors);
+        let repetition = Repetition::read(&mut reader);
+        if let (Some(_), Some(expr)) = (&check, repetition.expr()) {
+            reader.error(expr.span(), "Repeated data source in a check", "It cannot have count or for_each.");
+        }
+        let chosen = reader.expr("provider");
+        let provider = chosen.as_ref().and_then(|expr| ProviderName::read(expr, &mut reader));
+        let depends_on = reader.depends_on();
+        let mut hook_references = Vec::new();
+        let lifecycle = Lifecycle::read(&definition, mode, &mut reader, &mut hook_references);
+        if mode == Mode::Managed {
+            hook_references.extend(provisioner_references(&mut reader));
+        }
+        Self {
+            provider: provider.unwrap_or_else(|| ProviderName::implied_by(&name.kind)),
+            provider_span: chosen.map_or(definition.block.header, |expr| expr.span()),
+            name,
+            definition,
+            repetition,
+            depends_on,
+            lifecycle,
+            hook_references,
+            check,
+        }
+    }
+
+    pub fn header(&self) -> Span {
+        self.definition.block.header
+    }
+
+    /// What the block says to its provider: its body without Terraform's own arguments and blocks.
+    pub fn arguments(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
+        let own = if self.name.mode == Mode::Managed { META_BLOCKS } else { &META_BLOCKS[..1] };
+        let own_labels = |name: &str| own.iter().find(|(kind, _)| *kind == name).map(|(_, labels)| *labels);
+        let mut content = self.definition.content(&|name| own_labels(name).or_else(|| block_labels(name)));
+        content.attributes.retain(|attribute| !META_ARGUMENTS.contains(&&*attribute.name));
+        content.blocks.retain(|block| own_labels(&block.kind).is_none());
+        content
+    }
+
+    /// Whether the block itself says `create_before_destroy = true`.
+    pub fn asks_for_cbd(&self) -> bool {
+        self.lifecycle.create_before_destroy.is_some_and(|flag| flag.value)
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.lifecycle.preconditions.iter().chain(&self.lifecycle.postconditions)
+    }
+}
+
+impl Repetition {
+    pub(super) fn read(reader: &mut Reader) -> Self {
+        match (reader.expr("count"), reader.take("for_each")) {
+            (None, None) => Self::Single,
+            (Some(count), None) => Self::Count(count),
+            (count, Some(for_each)) => {
+                if count.is_some() {
+                    reader.error(
+                        for_each.name_span,
+                        "Both count and for_each",
+                        "A block can have only one of them.",
+                    );
+                }
+                Self::ForEach(for_each.expr)
+            }
+        }
+    }
+
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Single => None,
+            Self::Count(expr) | Self::ForEach(expr) => Some(expr),
+        }
+    }
+}
+
+impl Lifecycle {
+    fn read(
+        owner: &Definition,
+        mode: Mode,
+        outer: &mut Reader,
+        hook_references: &mut Vec<Traversal>,
+    ) -> Self {
+        let mut blocks = outer.blocks("lifecycle").into_iter();
+        let Some(block) = blocks.next() else { return Self::default() };
+        let definition = Definition { block, overrides: blocks.collect() };
+        let same_file = |other: &&Block| other.header.file == definition.block.header.file;
+        if let Some(second) = definition.overrides.iter().find(same_file) {
+            let detail = format!("A {} block can have only one.", owner.block.kind);
+            outer.error(second.header, "Second lifecycle block", detail);
+        }
+        let mut reader = Reader::new(&definition, LIFECYCLE_BLOCKS, outer.errors);
+        let mut lifecycle = Self {
+            block: Some(definition.block.clone()),
+            preconditions: Condition::read_all(&mut reader, "precondition"),
+            postconditions: Condition::read_all(&mut reader, "postcondition"),
+            ..Self::default()
+        };
+        if mode == Mode::Managed {
+            lifecycle.create_before_destroy = reader.flag("create_before_destroy");
+            lifecycle.prevent_destroy = reader.flag("prevent_destroy");
+            lifecycle.ignore_changes = IgnoreChanges::read(&mut reader);
+            lifecycle.replace_triggered_by = reader
+                .list("replace_triggered_by")
+                .iter()
+                .filter_map(|it| reader.keep(it.as_native()))
+                .collect();
+            for trigger in reader.blocks("action_trigger") {
+                let arguments = trigger.body.content(|_| None).attributes;
+                let referring = arguments.iter().filter(|attribute| &*attribute.name != "events");
+                hook_references.extend(referring.flat_map(|attribute| attribute.expr.references()));
+            }
+        }
+        reader.finish();
+        lifecycle
+    }
+}
+
+impl IgnoreChanges {
+    fn read(reader: &mut Reader) -> Self {
+        let Some(expr) = reader.expr("ignore_changes") else { return Self::default() };
+        if expr.as_keyword().is_some_and(|word| &*word == "all") {
+            return Self { all: true, paths: Vec::new() };
+        }
+        let path = |traversal: Traversal| {
+            let steps = traversal.steps.into_iter().map(|(step, _)| step);
+            ([PathStep::Attr(traversal.root)].into_iter().chain(steps).collect(), traversal.span)
+        };
+        let items = reader.list_of("ignore_changes", &expr);
+        Self { all: false, paths: items.iter().filter_map(|item| reader.reference(item)).map(path).collect() }
+    }
+}
+
+/// What the provisioners that run on create refer to. Those that run on destroy may refer to nothing else.
+pub(super) fn provisioner_references(outer: &mut Reader) -> Vec<Traversal> {
+    let references = |blocks: Vec<Block>| -> Vec<Traversal> {
+        let attributes = blocks.iter().flat_map(|block| block.body.content(|_| None).attributes);
+        attributes.flat_map(|attribute| attribute.expr.references()).collect()
+    };
+    let shared = references(outer.blocks("connection"));
+    let mut found = shared.clone();
+    for block in outer.blocks("provisioner") {
+        let mut reader = Reader::of_block(&block, &[("connection", 0)], outer.errors);
+        let on_destroy = keyword(&mut reader, "when", ["create", "destroy"]) == Some("destroy");
+        keyword(&mut reader, "on_failure", ["continue", "fail"]);
+        let mut own = references(reader.blocks("connection"));
+        own.extend(reader.attributes.iter().flat_map(|attribute| attribute.expr.references()));
+        if !on_destroy {
+            found.extend(own);
+            continue;
+        }
+        for reference in own.iter().chain(&shared).filter(|reference| !outlives_configuration(reference)) {
+            let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
+            reader.error(reference.span, "Reference in a destroy provisioner", detail);
+        }
+    }
+    found
+}
+
+fn outlives_configuration(reference: &Traversal) -> bool {
+    match &*reference.root {
+        "self" | "count" | "path" | "terraform" => true,
+        "each" => reference.steps.first().is_some_and(|(step, _)| step.name() == Some("key")),
+        _ => false,
+    }
+}
+
+fn keyword(reader: &mut Reader, name: &str, choices: [&'static str; 2]) -> Option<&'static str> {
+    let expr = reader.expr(name)?;
+    let word = reader.reference(&expr)?.root;
+    let found = choices.into_iter().find(|choice| **choice == *word);
+    if found.is_none() {
+        reader.error(expr.span(), "Unknown keyword", format!("{name} is {} or {}.", choices[0], choices[1]));
+    }
+    found
+}

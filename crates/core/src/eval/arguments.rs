@@ -1,0 +1,271 @@
+//! A block's body, read against a schema once and then evaluated for each instance.
+
+use std::collections::BTreeMap;
+
+use planwalk_lang::{
+    Attribute, Block, Content, Diagnostic, Expr, Fields, Kind, Marks, Span, Str, Type, Value,
+};
+
+use super::Frame;
+use super::scope::BlockIterator;
+use crate::config::reader::{Reader, missing_argument, unexpected_argument, unexpected_block};
+use crate::provider::{AttributeSchema, NestedBlock, Nesting, Schema};
+
+#[derive(Debug)]
+pub(crate) struct Arguments {
+    attributes: BTreeMap<Str, Attribute>,
+    blocks: BTreeMap<Str, Vec<Nested>>,
+    header: Span,
+}
+
+#[derive(Debug)]
+struct Nested {
+    label: Option<Str>,
+    body: Arguments,
+    dynamic: Option<Dynamic>,
+}
+
+#[derive(Debug)]
+struct Dynamic {
+    for_each: Expr,
+    iterator: Str,
+    label: Option<Expr>,
+}
+
+/// The label counts of a schema's nested blocks, and of `dynamic`.
+pub(super) fn block_labels(schema: &Schema) -> impl Fn(&str) -> Option<usize> {
+    |name| if name == "dynamic" { Some(1) } else { schema.block_labels(name) }
+}
+
+impl Arguments {
+    pub fn read(content: Content, header: Span, schema: &Schema, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut found = Self { attributes: BTreeMap::new(), blocks: BTreeMap::new(), header };
+        errors.extend(content.errors);
+        for attribute in content.attributes {
+            match schema.attributes.get(&attribute.name) {
+                Some(_) => drop(found.attributes.insert(attribute.name.clone(), attribute)),
+                None => errors.push(unexpected_argument(&attribute, schema.has(&attribute.name))),
+            }
+        }
+        let missing = schema
+            .attributes
+            .iter()
+            .filter(|(name, it)| it.required && !found.attributes.contains_key(*name));
+        errors.extend(missing.map(|(name, _)| missing_argument(name, header)));
+        for block in &content.blocks {
+            match Nested::read(block, schema, errors) {
+                Ok((kind, nested)) => found.blocks.entry(kind).or_default().push(nested),
+                Err(error) => errors.push(error),
+            }
+        }
+        found
+    }
+
+    pub fn span_of(&self, name: &str) -> Option<Span> {
+        let block = || Some(self.blocks.get(name)?.first()?.body.header);
+        self.attributes.get(name).map(|attribute| attribute.expr.span()).or_else(block)
+    }
+
+    /// An object with every attribute of the schema; those that are not set are null.
+    pub fn evaluate(&self, schema: &Schema, frame: &Frame) -> Result<Value, Diagnostic> {
+        let mut fields = Vec::with_capacity(schema.attributes.len() + schema.blocks.len());
+        for (name, described) in &schema.attributes {
+            fields.push(match self.attributes.get(name) {
+                Some(attribute) => (name.clone(), evaluate_attribute(attribute, described, frame)?),
+                None => (name.clone(), Value::null(described.ty.clone())),
+            });
+        }
+        for (name, described) in &schema.blocks {
+            fields.push((name.clone(), self.evaluate_blocks(name, described, frame)?));
+        }
+        Ok(Value::object(fields.into()))
+    }
+
+    fn evaluate_blocks(
+        &self,
+        kind: &Str,
+        described: &NestedBlock,
+        frame: &Frame,
+    ) -> Result<Value, Diagnostic> {
+        let written = self.blocks.get(kind).map_or(&[][..], Vec::as_slice);
+        let mut objects = Vec::new();
+        let mut marks = Marks::NONE;
+        for nested in written {
+            let Some(dynamic) = &nested.dynamic else {
+                objects.push((nested.label.clone(), nested.body.evaluate(&described.schema, frame)?));
+                continue;
+            };
+            let collection = frame.evaluate(&dynamic.for_each)?;
+            marks |= collection.marks;
+            let evaluate = |inner: &Frame| nested.body.evaluate(&described.schema, inner);
+            if !dynamic.repeat(&collection, frame, &evaluate, &mut objects)? {
+                return Ok(Value::unknown(described.ty()).with_marks(marks));
+            }
+        }
+        let most = if described.nesting == Nesting::Single { Some(1) } else { described.max_items };
+        if let Some(most) = most.filter(|most| objects.len() > *most && described.nesting != Nesting::Set) {
+            let span = written.get(most).or(written.last()).map_or(self.header, |nested| nested.body.header);
+            return Err(Diagnostic::error(
+                "Too many blocks",
+                format!("At most {most} \"{kind}\" can stand here."),
+            )
+            .at(span));
+        }
+        if objects.len() < described.min_items {
+            let detail = format!("At least {} \"{kind}\" must stand here.", described.min_items);
+            return Err(Diagnostic::error("Missing block", detail).at(self.header));
+        }
+        Ok(collect_blocks(described, objects).with_marks(marks))
+    }
+}
+
+fn evaluate_attribute(
+    attribute: &Attribute,
+    described: &AttributeSchema,
+    frame: &Frame,
+) -> Result<Value, Diagnostic> {
+    let name = &attribute.name;
+    let invalid = |detail: String| {
+        Diagnostic::error(format!("Invalid value for {name}"), detail).at(attribute.expr.span())
+    };
+    let value = frame.evaluate(&attribute.expr)?;
+    let value =
+        value.convert(&described.ty).map_err(|why| invalid(format!("It does not fit the type: {why}.")))?;
+    match value.is_null() {
+        true if described.required => Err(invalid("It is required, so it cannot be null.".to_owned())),
+        false if !described.is_settable() => {
+            Err(invalid("Only the provider sets this attribute.".to_owned()))
+        }
+        // A write-only argument reaches the provider, and never the plan or the state.
+        _ if described.write_only => Ok(Value::null(described.ty.clone())),
+        _ => Ok(value),
+    }
+}
+
+fn collect_blocks(described: &NestedBlock, mut objects: Vec<(Option<Str>, Value)>) -> Value {
+    let element = described.schema.ty.clone();
+    if described.nesting == Nesting::Single {
+        return objects.pop().map_or(Value::null(element), |(_, object)| object);
+    }
+    if described.nesting == Nesting::Map {
+        let fields: Fields =
+            objects.into_iter().map(|(label, object)| (label.unwrap_or_default(), object)).collect();
+        return if element.has_any() { Value::object(fields) } else { Value::map(element, fields) };
+    }
+    let items = objects.into_iter().map(|(_, object)| object);
+    match described.nesting {
+        Nesting::Set => Value::set(element, items),
+        _ if element.has_any() => Value::tuple(items),
+        _ => Value::list(element, items),
+    }
+}
+
+impl Nested {
+    fn read(block: &Block, outer: &Schema, errors: &mut Vec<Diagnostic>) -> Result<(Str, Self), Diagnostic> {
+        let is_dynamic = &*block.kind == "dynamic";
+
+        let kind = if is_dynamic { &block.labels[0].0 } else { &block.kind };
+        let schema = &(outer.blocks.get(kind))
+            .ok_or_else(|| unexpected_block(&Block { kind: kind.clone(), ..block.clone() }, outer.has(kind)))?
+            .schema;
+        let (dynamic, body) = if is_dynamic {
+            Dynamic::read(block, errors).map(|(it, body)| (Some(it), body))?
+        } else {
+            (None, block.clone())
+        };
+        let arguments = Arguments::read(body.body.content(block_labels(schema)), body.header, schema, errors);
+        Ok((
+            kind.clone(),
+            Self { label: body.labels.first().map(|(label, _)| label.clone()), body: arguments, dynamic },
+        ))
+    }
+}
+
+type Evaluate<'a> = &'a dyn Fn(&Frame) -> Result<Value, Diagnostic>;
+
+impl Dynamic {
+    /// Also gives the `content` block.
+    fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Result<(Self, Block), Diagnostic> {
+        let mut reader = Reader::of_block(block, &[("content", 0)], errors);
+        let for_each = reader.expr("for_each");
+        let iterator = reader.expr("iterator").and_then(|expr| reader.reference(&expr)).map(|name| name.root);
+        let label = reader.list("labels").pop();
+        let content = <[Block; 1]>::try_from(reader.blocks("content"));
+        reader.finish();
+        let for_each = for_each.ok_or_else(|| missing_argument("for_each", block.header))?;
+        let [content] = content.map_err(|_| {
+            Diagnostic::error("Invalid dynamic block", "It needs exactly one content block.").at(block.header)
+        })?;
+        Ok((
+            Self { for_each, iterator: iterator.unwrap_or_else(|| block.labels[0].0.clone()), label },
+            content,
+        ))
+    }
+
+    /// Adds a labelled object for each element. False if the elements are not known yet.
+    fn repeat(
+        &self,
+        collection: &Value,
+        frame: &Frame,
+        evaluate: Evaluate,
+        objects: &mut Vec<(Option<Str>, Value)>,
+    ) -> Result<bool, Diagnostic> {
+        let pairs: Vec<(Value, &Value)> = match &collection.kind {
+            Kind::Unknown(unknown) if !unknown.ty.is_primitive() => return Ok(false),
+            Kind::Set(_, items) => items.iter().map(|item| (item.clone(), item)).collect(),
+            Kind::List(_, items) | Kind::Tuple(items) => (0..).map(Value::int).zip(items.iter()).collect(),
+            Kind::Map(_, fields) | Kind::Object(fields) => {
+                fields.iter().map(|(key, it)| (Value::string(key.clone()), it)).collect()
+            }
+            _ => {
+                let detail =
+                    format!("A dynamic block repeats over a collection, not {}.", collection.describe());
+                return Err(Diagnostic::error("Invalid for_each", detail).at(self.for_each.span()));
+            }
+        };
+        frame.world.budget.spend(pairs.len()).map_err(|error| error.at(self.for_each.span()))?;
+        for (key, value) in pairs {
+            let value = Value::object(Fields::from_sorted(vec![
+                ("key".into(), key),
+                ("value".into(), value.clone()),
+            ]));
+            let iterator = BlockIterator {
+                name: &self.iterator,
+                value: value.with_marks(collection.marks),
+                outer: frame.iterator,
+            };
+            let inner = Frame { iterator: Some(&iterator), ..*frame };
+            let label = self.label.as_ref().map(|expr| inner.evaluate(expr)).transpose()?;
+            let label = label.and_then(|label| label.convert(&Type::String).ok()?.as_str().map(Str::from));
+            objects.push((label, evaluate(&inner)?));
+        }
+        Ok(true)
+    }
+}
+
+impl Frame<'_> {
+    /// A body that has no schema, such as a provider's: nested blocks become tuples of objects.
+    pub fn evaluate_freeform(&self, content: &Content) -> Result<Value, Diagnostic> {
+        let mut nested: BTreeMap<Str, Vec<(Option<Str>, Value)>> = BTreeMap::new();
+        let body = |block: &Block, frame: &Frame| frame.evaluate_freeform(&block.body.content(|_| None));
+        for block in &content.blocks {
+            match block.labels.first().filter(|_| &*block.kind == "dynamic") {
+                Some((kind, _)) => {
+                    let (dynamic, inner) = Dynamic::read(block, &mut Vec::new())?;
+                    let objects = nested.entry(kind.clone()).or_default();
+                    dynamic.repeat(
+                        &self.evaluate(&dynamic.for_each)?,
+                        self,
+                        &|frame| body(&inner, frame),
+                        objects,
+                    )?;
+                }
+                None => nested.entry(block.kind.clone()).or_default().push((None, body(block, self)?)),
+            }
+        }
+        let blocks =
+            nested.into_iter().map(|(kind, all)| Ok((kind, Value::tuple(all.into_iter().map(|(_, it)| it)))));
+        let attributes = content.attributes.iter().map(|it| Ok((it.name.clone(), self.evaluate(&it.expr)?)));
+        attributes.chain(blocks).collect::<Result<_, _>>().map(Value::object)
+    }
+}

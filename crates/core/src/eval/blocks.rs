@@ -1,0 +1,160 @@
+//! Joins each resource block with its type and its provider.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use planwalk_lang::{Diagnostic, Str, Value};
+use rustc_hash::FxHashMap;
+
+use super::arguments::{Arguments, block_labels};
+use super::{Frame, World};
+use crate::State;
+use crate::address::{Mode, ResourceName};
+use crate::config::{Config, ItemId, Resource};
+use crate::provider::{Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage};
+
+#[derive(Debug)]
+pub(crate) struct Blocks {
+    prepared: FxHashMap<ItemId, PreparedBlock>,
+    /// Every type of the configuration and the state.
+    types: BTreeMap<TypeKey, Result<Rc<ResourceType>, String>>,
+}
+
+/// The provider's namespace and name, the mode, and the type's name.
+type TypeKey = (Str, Str, Mode, Str);
+
+#[derive(Debug)]
+pub(crate) struct PreparedBlock {
+    pub item: ItemId,
+    pub resource: Rc<Resource>,
+    pub resource_type: Rc<ResourceType>,
+    pub provider: Rc<ProviderConfigAddr>,
+    provider_block: Option<ItemId>,
+    arguments: Arguments,
+}
+
+fn type_key(source: &ProviderSource, name: &ResourceName) -> TypeKey {
+    (source.namespace.clone(), source.name.clone(), name.mode, name.kind.clone())
+}
+
+impl Blocks {
+    pub fn prepare(config: &Config, state: &State, providers: &Providers) -> Result<Self, Vec<Diagnostic>> {
+        // Linking has reported the providers that do not resolve.
+        let resolved: BTreeMap<ItemId, _> = (config.resources())
+            .filter_map(|(id, it)| {
+                Some((id, (it, config.resolve_provider(config.item(id).module, &it.provider).ok()?)))
+            })
+            .collect();
+        let mut usages = Usages::default();
+        for (resource, (provider, _)) in resolved.values() {
+            usages.of(&provider.source, &resource.name).blocks.push(Rc::clone(resource));
+        }
+        for (id, name, _) in &config.links.attribute_uses {
+            let (resource, (provider, _)) = &resolved[id];
+            usages.of(&provider.source, &resource.name).read_attributes.push(name.clone());
+        }
+        for (address, resource) in &state.resources {
+            let first = resource.instances.values().flat_map(|instance| instance.objects()).next();
+            usages
+                .of(&resource.provider.source, &address.name)
+                .stored
+                .extend(first.map(|(_, it)| it.attributes.clone()));
+        }
+        let types = usages
+            .0
+            .into_iter()
+            .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage)));
+        let mut blocks = Self { prepared: FxHashMap::default(), types: types.collect() };
+
+        let mut errors = Vec::new();
+        for (item, (resource, (provider, provider_block))) in resolved {
+            let found = blocks.type_of(&provider.source, &resource.name);
+            let Ok(resource_type) = found.map_err(|error| errors.push(error.at(resource.header()))) else {
+                continue;
+            };
+            let schema = &resource_type.schema;
+            let arguments = Arguments::read(
+                resource.arguments(&block_labels(schema)),
+                resource.header(),
+                schema,
+                &mut errors,
+            );
+            let (resource, provider) = (resource.clone(), Rc::new(provider));
+            blocks.prepared.insert(
+                item,
+                PreparedBlock { item, resource, resource_type, provider, provider_block, arguments },
+            );
+        }
+        if errors.is_empty() {
+            errors.extend(blocks.unknown_attributes(config));
+        }
+        if errors.is_empty() { Ok(blocks) } else { Err(errors) }
+    }
+
+    /// `item` must be a resource.
+    pub fn get(&self, item: ItemId) -> &PreparedBlock {
+        &self.prepared[&item]
+    }
+
+    pub fn type_of(
+        &self,
+        source: &ProviderSource,
+        name: &ResourceName,
+    ) -> Result<Rc<ResourceType>, Diagnostic> {
+        let found = self.types.get(&type_key(source, name)).cloned();
+        let found = found.unwrap_or_else(|| Err(format!("Nothing declares the type {}.", name.kind)));
+        found.map_err(|why| Diagnostic::error("Unknown resource type", why))
+    }
+
+    fn unknown_attributes(&self, config: &Config) -> impl Iterator<Item = Diagnostic> {
+        let read = config.links.attribute_uses.iter().map(|(item, name, span)| (*item, &**name, *span));
+        let ignored = config.resources().flat_map(|(item, resource)| {
+            let paths = resource.lifecycle.ignore_changes.paths.iter();
+            paths.filter_map(move |(path, span)| Some((item, path.first()?.name()?, *span)))
+        });
+        read.chain(ignored).filter_map(|(item, name, span)| {
+            let described = &self.get(item).resource_type;
+            let detail = || format!("{} has no attribute \"{name}\".", described.name);
+            let is_unknown = !described.schema.has(name) && described.origin != Origin::Inferred;
+            is_unknown.then(|| Diagnostic::error("Unknown attribute", detail()).at(span))
+        })
+    }
+}
+
+#[derive(Default)]
+struct Usages(BTreeMap<TypeKey, (ProviderSource, Usage)>);
+
+impl Usages {
+    fn of(&mut self, source: &ProviderSource, name: &ResourceName) -> &mut Usage {
+        let empty = || Usage {
+            mode: name.mode,
+            name: name.kind.clone(),
+            blocks: Vec::new(),
+            read_attributes: Vec::new(),
+            stored: Vec::new(),
+        };
+        &mut self.0.entry(type_key(source, name)).or_insert_with(|| (source.clone(), empty())).1
+    }
+}
+
+impl PreparedBlock {
+    /// One instance's arguments, as an object of the resource's type.
+    pub fn evaluate(&self, frame: &Frame) -> Result<Value, Diagnostic> {
+        let value = self.arguments.evaluate(&self.resource_type.schema, frame)?;
+        if value.deep_marks().ephemeral && self.resource.name.mode != Mode::Ephemeral {
+            let ephemeral =
+                value.fields().and_then(|fields| fields.iter().find(|(_, it)| it.deep_marks().ephemeral));
+            let span = ephemeral
+                .and_then(|(name, _)| self.arguments.span_of(name))
+                .unwrap_or(self.resource.header());
+            let detail = "This argument is stored in the state, so it cannot be ephemeral.";
+            return Err(Diagnostic::error("Ephemeral value in a resource", detail).at(span));
+        }
+        Ok(value)
+    }
+
+    pub fn provider_config<'a>(&self, world: &'a World) -> Option<&'a Value> {
+        let block = self.provider_block?;
+        world.values.named(*world.values.instances_of(world.config.item(block).module).first()?, block)
+    }
+}

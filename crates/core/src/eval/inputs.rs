@@ -1,0 +1,128 @@
+//! The values that a run gives the root module's variables, by their precedence.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use planwalk_lang::{Diagnostic, Span, Str, Value, parse_expression};
+
+use crate::config::reader::unexpected_block;
+use crate::config::{Config, ItemKind, Name, Variable, parse_source};
+use crate::{Input, normalize_path};
+use planwalk_lang::evaluate_constant;
+
+/// Each value with its place, if it comes from a file.
+pub(crate) type RootInputs = BTreeMap<Str, (Value, Option<Span>)>;
+
+enum Raw<'a> {
+    Text(&'a str),
+    Typed(Value, Option<Span>),
+}
+
+/// Faults go to `diagnostics`, and leave their variable without a value.
+pub(crate) fn collect_inputs(
+    config: &Config,
+    inputs: &[Input],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> RootInputs {
+    let automatic: Vec<Input> =
+        automatic_files(config).into_iter().map(|path| Input::File { path }).collect();
+    let is_environment = |input: &&Input| matches!(input, Input::Environment { .. });
+    let ordered = inputs
+        .iter()
+        .filter(is_environment)
+        .chain(&automatic)
+        .chain(inputs.iter().filter(|it| !is_environment(it)));
+    let mut winners: BTreeMap<Str, Raw> = BTreeMap::new();
+    for input in ordered {
+        match input {
+            Input::Flag { name, .. } if declared(config, name).is_none() => {
+                let detail =
+                    format!("A value is given for \"{name}\", which the root module does not declare.");
+                diagnostics.push(Diagnostic::error("Undeclared variable", detail));
+            }
+            Input::Environment { name, text } | Input::Flag { name, text } => {
+                drop(winners.insert(name.as_str().into(), Raw::Text(text)))
+            }
+            Input::Value { name, value } => {
+                drop(winners.insert(name.as_str().into(), Raw::Typed(value.clone(), None)))
+            }
+            Input::File { path } => winners.extend(read_file(config, path, diagnostics)),
+        }
+    }
+    let typed = |(name, raw): (Str, Raw)| match (declared(config, &name)?, raw) {
+        (_, Raw::Typed(value, span)) => Some((name, (value, span))),
+        (variable, Raw::Text(text)) => parse_text(config, variable, text)
+            .map_err(|error| diagnostics.push(error))
+            .ok()
+            .map(|value| (name, (value, None))),
+    };
+    winners.into_iter().filter_map(typed).collect()
+}
+
+fn declared<'a>(config: &'a Config, name: &str) -> Option<&'a Variable> {
+    let item = config.root().find(&Name::Variable(name.into()))?;
+    if let ItemKind::Variable(variable) = &config.item(item).kind { Some(variable) } else { None }
+}
+
+fn automatic_files(config: &Config) -> Vec<String> {
+    let entries = config.sources.file_system().list("").unwrap_or_default();
+    let rank = |name: &str| match name.strip_suffix(".json").unwrap_or(name) {
+        "terraform.tfvars" => Some(0),
+        other => other.ends_with(".auto.tfvars").then_some(1),
+    };
+    let mut files: Vec<_> = entries
+        .into_iter()
+        .filter(|it| !it.is_folder)
+        .filter_map(|it| Some((rank(&it.name)?, it.name)))
+        .collect();
+    files.sort();
+    files.into_iter().map(|(_, name)| name).collect()
+}
+
+fn read_file(config: &Config, path: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<(Str, Raw<'static>)> {
+    let parsed = parse_source(&config.sources, &normalize_path(path), &Cell::new(0));
+    let Ok((body, _)) = parsed.map_err(|errors| diagnostics.extend(errors)) else { return Vec::new() };
+    let content = body.content(|_| None);
+    diagnostics.extend(content.errors);
+    let hint = "A variable file holds only lines of name = value.";
+    diagnostics.extend(content.blocks.iter().map(|block| unexpected_block(block, false).hint(hint)));
+    let mut found = Vec::new();
+    for attribute in content.attributes {
+        if declared(config, &attribute.name).is_none() {
+            let detail = format!(
+                "The root module does not declare \"{}\", so this value is not used.",
+                attribute.name
+            );
+            diagnostics.push(Diagnostic::warning("Undeclared variable", detail).at(attribute.name_span));
+            continue;
+        }
+        match evaluate_constant(&attribute.expr) {
+            Ok(value) => found.push((attribute.name, Raw::Typed(value, Some(attribute.expr.span())))),
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    found
+}
+
+/// Text is a string as it stands, unless the variable has a type that is not primitive.
+fn parse_text(config: &Config, variable: &Variable, text: &str) -> Result<Value, Diagnostic> {
+    if variable.constraint.is_none() || variable.ty().is_primitive() {
+        return Ok(Value::string(text));
+    }
+    let name = &variable.name;
+    // Diagnostics quote their source, which must not give a secret away.
+    let shown = if variable.sensitive { "" } else { text };
+    let file = config.sources.add(&format!("<value for var.{name}>"), shown.into());
+    let parsed = parse_expression(file, text).map_err(|errors| errors.into_iter().next());
+    parsed.and_then(|expr| evaluate_constant(&expr).map_err(Some)).map_err(|cause| {
+        let error = Diagnostic::error(
+            format!("Invalid value for var.{name}"),
+            "It is not a constant HCL expression.",
+        );
+        let error = error.hint("Write it as in a variable file, such as [\"a\", \"b\"] or { size = 2 }.");
+        match cause.filter(|_| !variable.sensitive) {
+            Some(cause) => Diagnostic { detail: cause.detail, span: cause.span, ..error },
+            None => error.at(Span { file, start: 0, end: 0 }),
+        }
+    })
+}

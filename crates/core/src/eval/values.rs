@@ -1,0 +1,183 @@
+//! The module instances of a run, and the values found in each so far.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use planwalk_lang::{Fields, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::Each;
+use crate::address::{Key, ModulePath};
+use crate::config::{Config, ItemId, ItemKind, ModuleId, Repetition};
+use crate::limits::MAX_INSTANCES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InstanceId(u32);
+
+impl InstanceId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ModuleInstance {
+    pub module: ModuleId,
+    pub path: ModulePath,
+    pub parent: InstanceId,
+    pub each: Each,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Values {
+    instances: Vec<ModuleInstance>,
+    by_module: Vec<Vec<InstanceId>>,
+    named: FxHashMap<(InstanceId, ItemId), Value>,
+    resources: FxHashMap<(InstanceId, ItemId), Members<Value>>,
+    calls: FxHashMap<(InstanceId, ItemId), Members<InstanceId>>,
+}
+
+/// The instances of a resource or call. Their joint value is built once, however many read it.
+#[derive(Clone, Debug)]
+struct Members<T> {
+    by_key: BTreeMap<Key, T>,
+    whole: OnceCell<Value>,
+}
+
+impl<T> Default for Members<T> {
+    fn default() -> Self {
+        Self { by_key: BTreeMap::new(), whole: OnceCell::new() }
+    }
+}
+
+impl Values {
+    pub fn new(config: &Config) -> Self {
+        let root = ModuleInstance {
+            module: ModuleId::ROOT,
+            path: ModulePath::default(),
+            parent: InstanceId::ROOT,
+            each: Each::default(),
+        };
+        let mut by_module = vec![Vec::new(); config.modules.len()];
+        by_module[0].push(InstanceId::ROOT);
+        Self {
+            instances: vec![root],
+            by_module,
+            named: FxHashMap::default(),
+            resources: FxHashMap::default(),
+            calls: FxHashMap::default(),
+        }
+    }
+
+    pub fn instance(&self, id: InstanceId) -> &ModuleInstance {
+        &self.instances[id.0 as usize]
+    }
+
+    pub fn instance_count(&self) -> usize {
+        self.instances.len()
+    }
+
+    pub fn instances_of(&self, module: ModuleId) -> &[InstanceId] {
+        &self.by_module[module.0 as usize]
+    }
+
+    pub fn find_instance(&self, config: &Config, path: &ModulePath) -> Option<InstanceId> {
+        path.0.iter().try_fold(InstanceId::ROOT, |parent, step| {
+            let child = config.module(self.instance(parent).module).child(&step.name)?;
+            self.child(parent, config.module(child).caller.as_ref()?.start, &step.key)
+        })
+    }
+
+    pub fn child(&self, parent: InstanceId, call: ItemId, key: &Key) -> Option<InstanceId> {
+        self.calls.get(&(parent, call))?.by_key.get(key).copied()
+    }
+
+    /// Adds a module instance, or renews the `each` of one that exists.
+    pub fn set_child(&mut self, call: ItemId, child: ModuleInstance) {
+        let members = &mut self.calls.entry((child.parent, call)).or_default().by_key;
+        let next = InstanceId(self.instances.len() as u32);
+        let id = *members.entry(child.each.key.clone()).or_insert(next);
+        if id == next {
+            self.by_module[child.module.0 as usize].push(id);
+            self.instances.push(child);
+        } else {
+            self.instances[id.0 as usize] = child;
+        }
+    }
+
+    pub fn named(&self, instance: InstanceId, item: ItemId) -> Option<&Value> {
+        self.named.get(&(instance, item))
+    }
+
+    pub fn set_named(&mut self, config: &Config, instance: InstanceId, item: ItemId, value: Value) {
+        self.named.insert((instance, item), value);
+        if let ItemKind::Output(_) = config.item(item).kind
+            && let Some(caller) = &config.module(config.item(item).module).caller
+            && let Some(call) =
+                self.calls.get_mut(&(self.instances[instance.0 as usize].parent, caller.start))
+        {
+            call.whole.take();
+        }
+    }
+
+    pub fn set_object(&mut self, instance: InstanceId, resource: ItemId, key: Key, value: Value) {
+        let members = self.resources.entry((instance, resource)).or_default();
+        members.by_key.insert(key, value);
+        members.whole.take();
+    }
+
+    /// What a reference to a whole resource gives.
+    pub fn resource(&self, instance: InstanceId, item: ItemId, repetition: &Repetition, ty: &Type) -> Value {
+        match self.resources.get(&(instance, item)) {
+            Some(members) => {
+                members.whole.get_or_init(|| gather(&members.by_key, repetition, ty, Value::clone)).clone()
+            }
+            None => gather(&BTreeMap::new(), repetition, &Type::Any, Value::clone),
+        }
+    }
+
+    /// What a reference to a whole module call gives. An output that is not evaluated yet is unknown.
+    pub fn call(&self, config: &Config, parent: InstanceId, call: ItemId, repetition: &Repetition) -> Value {
+        let outputs = |child: &InstanceId| self.outputs(config, *child);
+        match self.calls.get(&(parent, call)) {
+            Some(members) => {
+                members.whole.get_or_init(|| gather(&members.by_key, repetition, &Type::Any, outputs)).clone()
+            }
+            None => gather(&BTreeMap::new(), repetition, &Type::Any, outputs),
+        }
+    }
+
+    fn outputs(&self, config: &Config, instance: InstanceId) -> Value {
+        let field = |&item: &ItemId| {
+            let ItemKind::Output(output) = &config.item(item).kind else { return None };
+            Some((
+                output.name.clone(),
+                self.named(instance, item).cloned().unwrap_or_else(|| Value::unknown(Type::Any)),
+            ))
+        };
+        Value::object(
+            config.module(self.instance(instance).module).outputs.iter().filter_map(field).collect(),
+        )
+    }
+}
+
+/// One value, a tuple or an object. Members with the wrong kind of key are left out, and gaps are unknown.
+fn gather<T>(
+    members: &BTreeMap<Key, T>,
+    repetition: &Repetition,
+    ty: &Type,
+    value: impl Fn(&T) -> Value,
+) -> Value {
+    let at = |key: Key| members.get(&key).map_or_else(|| Value::unknown(ty.clone()), &value);
+    match repetition {
+        Repetition::Single => at(Key::None),
+        Repetition::Count(_) => match members.range(..Key::Index(MAX_INSTANCES as u64)).next_back() {
+            Some((Key::Index(last), _)) => Value::tuple((0..=*last).map(|index| at(Key::Index(index)))),
+            _ => Value::tuple([]),
+        },
+        Repetition::ForEach(_) => {
+            let field = |(key, member): (&Key, &T)| {
+                if let Key::Name(name) = key { Some((name.clone(), value(member))) } else { None }
+            };
+            Value::object(Fields::from_sorted(members.iter().filter_map(field).collect()))
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The references in a body whose schema is not known yet.
+
+use planwalk_lang::{Block, Content, Str, Traversal};
+
+/// In JSON, the only blocks that can be told from arguments without a schema.
+pub(super) fn dynamic_labels(name: &str) -> Option<usize> {
+    (name == "dynamic").then_some(1)
+}
+
+/// Every reference at any depth, but for those to the iterators of `dynamic` blocks.
+pub(super) fn references(content: &Content) -> Vec<Traversal> {
+    let own = content.attributes.iter().flat_map(|attribute| attribute.expr.references());
+    own.chain(content.blocks.iter().flat_map(block_references)).collect()
+}
+
+fn block_references(block: &Block) -> Vec<Traversal> {
+    let Some((label, _)) = block.labels.first().filter(|_| &*block.kind == "dynamic") else {
+        return references(&block.body.content(dynamic_labels));
+    };
+    let mut content = block.body.content(|name: &str| (name == "content").then_some(0));
+    let mut take =
+        |name: &str| content.attributes.extract_if(.., |it| &*it.name == name).next().map(|it| it.expr);
+    let iterator: Option<Str> = take("iterator").and_then(|expr| expr.as_keyword());
+    let mut found = take("for_each").map(|expr| expr.references()).unwrap_or_default();
+    found
+        .extend(references(&content).into_iter().filter(|it| it.root != *iterator.as_ref().unwrap_or(label)));
+    found
+}

@@ -1,0 +1,282 @@
+//! Finds each item's references, checks them, and turns them into links.
+
+use planwalk_lang::{Diagnostic, Expr, Span, Traversal};
+use rustc_hash::FxHashSet;
+
+use super::body::{self, dynamic_labels};
+use super::{Link, LinkKind, Links, Reference, Subject};
+use crate::address::{Key, Mode, ResourceAddr};
+use crate::config::{
+    Condition, Config, ItemId, ItemKind, KeyedAddress, ModuleId, Name, Repetition, Resource,
+};
+
+pub(super) fn link(config: &Config) -> Result<Links, Vec<Diagnostic>> {
+    let mut linker =
+        Linker { config, links: Links::default(), made: FxHashSet::default(), errors: Vec::new() };
+    for _ in &config.items {
+        linker.links.graph.add_node(());
+    }
+    for item in config.item_ids() {
+        linker.link_to_module(item);
+        linker.link_references(item);
+    }
+    linker.link_imports();
+    if linker.errors.is_empty() { Ok(linker.links) } else { Err(linker.errors) }
+}
+
+struct Linker<'a> {
+    config: &'a Config,
+    links: Links,
+    made: FxHashSet<(ItemId, ItemId, LinkKind, Key)>,
+    errors: Vec<Diagnostic>,
+}
+
+/// Where a reference stands, which decides what it may name.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    user: ItemId,
+    module: ModuleId,
+    kind: LinkKind,
+    repetition: &'a Repetition,
+    has_self: bool,
+    /// Whether the item may name itself here.
+    may_recur: bool,
+}
+
+impl<'a> Linker<'a> {
+    fn add(&mut self, used: ItemId, user: ItemId, kind: LinkKind, span: Span, key: Key) {
+        if self.made.insert((used, user, kind, key.clone())) {
+            self.links.graph.add_edge(used, user, Link { kind, span, key });
+        }
+    }
+
+    fn link_to_module(&mut self, id: ItemId) {
+        let item = self.config.item(id);
+        if let ItemKind::ModuleStart(call, child) = &item.kind
+            && let Some(caller) = &self.config.module(*child).caller
+        {
+            self.add(id, caller.end, LinkKind::InModule, call.header, Key::None);
+        }
+        if let Some(caller) = &self.config.module(item.module).caller {
+            self.add(caller.start, id, LinkKind::InModule, caller.call.header, Key::None);
+            self.add(id, caller.end, LinkKind::ModuleContents, item.kind.span(), Key::None);
+        }
+    }
+
+    fn link_references(&mut self, user: ItemId) {
+        let config = self.config;
+        let module = config.item(user).module;
+        let repetition = &Repetition::Single;
+        let site =
+            Site { user, module, kind: LinkKind::Reference, repetition, has_self: false, may_recur: false };
+        let depends_on = Site { kind: LinkKind::DependsOn, may_recur: true, ..site };
+        match &config.item(user).kind {
+            ItemKind::Variable(variable) => {
+                if let Some(caller) = &config.module(module).caller
+                    && let Some(argument) = caller.call.arguments.get(&variable.name)
+                {
+                    self.expr(
+                        Site { module: caller.parent, repetition: &caller.call.repetition, ..site },
+                        &argument.expr,
+                    );
+                }
+                self.conditions(Site { may_recur: true, ..site }, &variable.validations);
+            }
+            ItemKind::Local(local) => self.expr(site, &local.expr),
+            ItemKind::Output(output) => {
+                self.expr(site, &output.expr);
+                self.all(depends_on, &output.depends_on);
+                self.conditions(site, &output.preconditions);
+            }
+            ItemKind::Resource(resource) => self.link_resource(site, resource),
+            ItemKind::Provider(provider) => {
+                self.all(site, &body::references(&provider.arguments(&dynamic_labels)))
+            }
+            ItemKind::Check(check) => self.conditions(site, &check.asserts),
+            ItemKind::Action(_) | ItemKind::ModuleEnd(..) => {}
+            ItemKind::ModuleStart(call, _) => {
+                call.repetition.expr().into_iter().for_each(|expr| self.expr(site, expr));
+                self.all(depends_on, &call.depends_on);
+                for (name, span) in call.providers.values() {
+                    let missing = config.resolve_provider(module, name).err();
+                    self.errors
+                        .extend(missing.map(|why| Diagnostic::error("No such provider", why).at(*span)));
+                }
+            }
+        }
+    }
+
+    fn link_resource(&mut self, outside: Site<'a>, resource: &'a Resource) {
+        resource.repetition.expr().into_iter().for_each(|expr| self.expr(outside, expr));
+        let site = Site { repetition: &resource.repetition, ..outside };
+        self.all(site, &body::references(&resource.arguments(&dynamic_labels)));
+        self.all(Site { kind: LinkKind::DependsOn, may_recur: true, ..site }, &resource.depends_on);
+        self.conditions(site, &resource.lifecycle.preconditions);
+        self.conditions(Site { has_self: true, ..site }, &resource.lifecycle.postconditions);
+        self.all(Site { has_self: true, may_recur: true, ..site }, &resource.hook_references);
+        for trigger in &resource.lifecycle.replace_triggered_by {
+            self.errors.extend(check_trigger(trigger).err());
+            self.expr(Site { kind: LinkKind::TriggeredBy, may_recur: true, ..site }, trigger);
+        }
+        match self.config.resolve_provider(site.module, &resource.provider) {
+            Ok((_, Some(block))) => {
+                self.add(block, site.user, LinkKind::Provider, resource.provider_span, Key::None)
+            }
+            Ok((_, None)) => {}
+            Err(why) => {
+                self.errors.push(Diagnostic::error("No such provider", why).at(resource.provider_span))
+            }
+        }
+    }
+
+    fn link_imports(&mut self) {
+        for (at, import) in self.config.root().declarations.imports.iter().enumerate() {
+            let target = import.to.block().and_then(|pattern| {
+                let (name, _) = pattern.resource.filter(|(name, _)| name.mode == Mode::Managed)?;
+                self.config.find_block(&ResourceAddr { module: pattern.module, name }.block())
+            });
+            let Some(user) = target else {
+                let detail = "An import needs a resource block at this address.";
+                self.errors.push(Diagnostic::error("Nothing to import into", detail).at(import.to.span));
+                continue;
+            };
+            self.links.imports.entry(user).or_default().push(at);
+            let repetition = &import.for_each.clone().map_or(Repetition::Single, Repetition::ForEach);
+            let site = Site {
+                user,
+                module: ModuleId::ROOT,
+                kind: LinkKind::Import,
+                repetition,
+                has_self: false,
+                may_recur: false,
+            };
+            import.expressions().for_each(|expr| self.expr(site, expr));
+        }
+    }
+
+    fn expr(&mut self, site: Site, expr: &Expr) {
+        self.all(site, &expr.references());
+    }
+
+    fn conditions(&mut self, site: Site, conditions: &[Condition]) {
+        self.all(site, &conditions.iter().flat_map(Condition::references).collect::<Vec<_>>());
+    }
+
+    fn all(&mut self, site: Site, traversals: &[Traversal]) {
+        for traversal in traversals {
+            let fault = self.one(site, traversal).err();
+            self.errors.extend(fault.map(|error| error.or_at(traversal.span)));
+        }
+    }
+
+    fn one(&mut self, site: Site, traversal: &Traversal) -> Result<(), Diagnostic> {
+        let config = self.config;
+        let reference = Reference::parse(traversal)?;
+        let Subject::Declared(name) = &reference.subject else {
+            return check_context(site, &reference.subject);
+        };
+        let used = config.module(site.module).find(name).ok_or_else(|| undeclared(name))?;
+        let (key, attribute) = reference.selection(traversal);
+        match &config.item(used).kind {
+            ItemKind::ModuleStart(_, child) => {
+                let child = config.module(*child);
+                let whole =
+                    || child.outputs.iter().copied().chain(child.caller.as_ref().map(|it| it.end)).collect();
+                let named =
+                    |name: &planwalk_lang::Str| child.find(&Name::Output(name.clone())).into_iter().collect();
+                let parts: Vec<ItemId> = attribute.map_or_else(whole, named);
+                parts
+                    .into_iter()
+                    .for_each(|part| self.add(part, site.user, site.kind, traversal.span, Key::None));
+                return Ok(());
+            }
+            ItemKind::Resource(resource) => {
+                self.check_resource_use(site, resource, &key, attribute.is_some())?;
+                self.links.attribute_uses.extend(attribute.map(|name| (used, name.clone(), traversal.span)));
+            }
+            _ => {}
+        }
+        if used != site.user {
+            let key = if config.resource(used).is_some() { key } else { Key::None };
+            self.add(used, site.user, site.kind, traversal.span, key);
+        } else if !site.may_recur {
+            return Err(Diagnostic::error(
+                "Reference to itself",
+                format!("{name} cannot be defined by its own value."),
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_resource_use(
+        &self,
+        site: Site,
+        used: &Resource,
+        key: &Key,
+        names_attribute: bool,
+    ) -> Result<(), Diagnostic> {
+        let name = &used.name;
+        let inside =
+            |check: &_| matches!(&self.config.item(site.user).kind, ItemKind::Check(it) if it.name == *check);
+        if used.check.as_ref().is_some_and(|check| !inside(check)) {
+            return Err(Diagnostic::error(
+                "Data source of a check",
+                format!("Only its own check block can use {name}."),
+            ));
+        }
+        if site.kind == LinkKind::DependsOn && names_attribute {
+            let error = Diagnostic::error("Attribute in depends_on", "depends_on names whole objects.");
+            return Err(error.hint(format!("Write {name}{key}.")));
+        }
+        match (used.repetition.expr(), key) {
+            (Some(_), Key::None) if names_attribute => {
+                let detail =
+                    format!("{name} has count or for_each, so its attributes belong to its instances.");
+                Err(Diagnostic::error("Missing instance key", detail)
+                    .hint(format!("Pick one first: {name}[…].")))
+            }
+            (None, Key::Index(_) | Key::Name(_)) => {
+                let detail = format!("{name} has neither count nor for_each, so it has no instance {key}.");
+                Err(Diagnostic::error("Unexpected instance key", detail))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_context(site: Site, subject: &Subject) -> Result<(), Diagnostic> {
+    let detail = match (subject, site.repetition) {
+        (Subject::CountIndex, Repetition::Single | Repetition::ForEach(_)) => {
+            "count.index exists only inside a block that has count."
+        }
+        (Subject::EachKey | Subject::EachValue, Repetition::Single | Repetition::Count(_)) => {
+            "each exists only inside a block that has for_each."
+        }
+        (Subject::Own, _) if !site.has_self => {
+            "self exists only in postconditions, provisioners and connections."
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error("Not available here", detail))
+}
+
+fn check_trigger(trigger: &Expr) -> Result<(), Diagnostic> {
+    let address = KeyedAddress::read(trigger)?;
+    let is_other = |root: &str| {
+        ["var", "local", "module", "data", "ephemeral", "path", "terraform", "count", "each"].contains(&root)
+    };
+    let is_own_key = |key: &Traversal| {
+        matches!(Reference::parse(key).map(|it| it.subject), Ok(Subject::CountIndex | Subject::EachKey))
+    };
+    if !is_other(&address.root) && address.keys().flat_map(Expr::references).all(|key| is_own_key(&key)) {
+        return Ok(());
+    }
+    let detail = "replace_triggered_by lists managed resources, their instances or their attributes. \
+                  A key can be count.index or each.key.";
+    let hint = "To trigger on another value, make it the input of a terraform_data, and list that.";
+    Err(Diagnostic::error("Invalid trigger", detail).at(trigger.span()).hint(hint))
+}
+
+fn undeclared(name: &Name) -> Diagnostic {
+    Diagnostic::error("Undeclared reference", format!("This module does not declare {name}."))
+}

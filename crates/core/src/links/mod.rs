@@ -1,0 +1,77 @@
+//! Which declaration uses which: the graph that planning walks, and that the apply order starts from.
+
+mod ancestry;
+mod body;
+mod linker;
+mod reference;
+
+use std::collections::BTreeMap;
+
+pub(crate) use ancestry::Ancestry;
+use petgraph::graph::DiGraph;
+use planwalk_lang::{Diagnostic, Span, Str};
+pub use reference::{Reference, Subject};
+
+use crate::address::Key;
+use crate::config::{Config, ItemId};
+use crate::{Cycle, Failure, traversal};
+
+#[derive(Debug, Default)]
+pub struct Links {
+    /// A node is the item with its index. An edge runs from the item that is used to its user.
+    pub graph: DiGraph<(), Link>,
+    /// Every item, each after all that it uses.
+    pub sorted: Vec<ItemId>,
+    /// Each place where a reference names an attribute of a resource.
+    pub attribute_uses: Vec<(ItemId, Str, Span)>,
+    /// By resource, the places of its blocks among the root module's imports.
+    pub imports: BTreeMap<ItemId, Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub kind: LinkKind,
+    pub span: Span,
+    /// The instance, where the reference names one with a literal key.
+    pub key: Key,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LinkKind {
+    Reference,
+    DependsOn,
+    TriggeredBy,
+    /// A resource needs its provider's block.
+    Provider,
+    /// A declaration needs its module call's `count`, `for_each` and `depends_on`.
+    InModule,
+    /// A module as a whole stands for everything in it.
+    ModuleContents,
+    /// A reference in an `import` block. It counts while planning only.
+    Import,
+}
+
+impl Links {
+    pub(crate) fn build(config: &Config) -> Result<Self, Failure> {
+        let mut links = linker::link(config)?;
+        links.sorted = traversal::sort(&links.graph).map_err(|edges| {
+            let waits: Vec<_> = (edges.iter().map(|edge| &links.graph.raw_edges()[edge.index()]))
+                .map(|edge| {
+                    (config.describe(edge.source()), config.describe(edge.target()), edge.weight.clone())
+                })
+                .collect();
+            Failure { diagnostics: vec![cycle_error(&waits)], cycle: Some(Cycle::References(waits)) }
+        })?;
+        Ok(links)
+    }
+}
+
+fn cycle_error(waits: &[(String, String, Link)]) -> Diagnostic {
+    let names: Vec<&str> = waits.iter().map(|(earlier, ..)| &**earlier).collect();
+    let detail = "Each of these needs the one before it, and the first needs the last, so none can go first.";
+    let written =
+        |link: &&Link| matches!(link.kind, LinkKind::Reference | LinkKind::DependsOn | LinkKind::TriggeredBy);
+    let span = waits.iter().map(|(.., link)| link).find(written).map(|link| link.span);
+    Diagnostic { span, ..Diagnostic::error(format!("Cycle: {}", names.join(", ")), detail) }
+        .hint("Remove one of the references, or move the argument that needs it into a resource of its own.")
+}

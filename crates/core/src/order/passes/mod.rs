@@ -1,0 +1,10 @@
+pub(super) mod checks_last;
+pub(super) mod module_instances;
+pub(super) mod own_deletes;
+pub(super) mod provider_cycles;
+pub(super) mod references;
+pub(super) mod spread_cbd;
+pub(super) mod steps;
+pub(super) mod stored_dependencies;
+pub(super) mod targets;
+pub(super) mod turn_around;

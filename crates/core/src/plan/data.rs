@@ -1,0 +1,175 @@
+//! Reads a data source while planning, or puts the read off until apply.
+
+use petgraph::Direction::Incoming;
+use petgraph::visit::EdgeRef;
+use planwalk_lang::{Diagnostic, Marks, Span, Value};
+use rustc_hash::FxHashSet;
+
+use super::decide::copy_marks;
+use super::walk::{Planner, Subject};
+use super::{Action, Cause, Change, DataRead, Reason};
+use crate::Providers;
+use crate::address::{InstanceAddr, Mode};
+use crate::config::{Config, ItemId, ItemKind};
+use crate::eval::{PreparedBlock, World};
+use crate::links::LinkKind;
+use crate::provider::{ReadRequest, Seed};
+
+impl Planner<'_> {
+    pub fn plan_data(&mut self, subject: &Subject) -> Result<Option<Value>, Diagnostic> {
+        let Subject { block, address, .. } = subject;
+        let config = self.arguments_after_preconditions(subject)?;
+        let unread = unread(block, &config);
+        let cause = self.pending_dependency(subject);
+        let reason = (!config.is_wholly_known())
+            .then_some(Reason::ConfigUnknown)
+            .or(cause.as_ref().map(|_| Reason::DependencyPending));
+        let stored = self.stored_value(subject);
+        self.last_results.extend(stored.clone().map(|stored| (address.clone(), stored)));
+        if reason.is_some() {
+            self.state.remove_instance(address);
+            if self.is_refresh_only() {
+                return Ok(None);
+            }
+            self.changes.push(Change { reason, cause, ..subject.change(Action::Read, None, unread.clone()) });
+            return Ok(Some(unread));
+        }
+
+        let result =
+            read(&self.world, self.request.providers, block, address, &config, stored.as_ref(), self.seed);
+        match &result {
+            Some(value) => {
+                self.state.ensure_instance(address, &block.provider).current =
+                    Some(block.resource_type.encode(value))
+            }
+            None => self.world.diagnostics.push(unknown_result(address, block)),
+        }
+        let (is_known, value) = (result.is_some(), result.unwrap_or_else(|| unread.clone()));
+        if block.resource.check.is_some() && !self.is_refresh_only() {
+            self.changes.push(Change {
+                reason: Some(Reason::CheckNested),
+                ..subject.change(Action::Read, None, unread)
+            });
+        }
+        self.reads.push(DataRead {
+            address: address.clone(),
+            item: block.item,
+            value: value.clone(),
+            is_known,
+        });
+        Ok(Some(value))
+    }
+
+    /// Nothing is opened, so the results stay unknown.
+    pub fn open_ephemeral(&mut self, subject: &Subject) -> Result<Option<Value>, Diagnostic> {
+        let config = self.arguments_after_preconditions(subject)?;
+        Ok(Some(unread(subject.block, &config).with_marks(Marks::EPHEMERAL)))
+    }
+
+    fn arguments_after_preconditions(&mut self, subject: &Subject) -> Result<Value, Diagnostic> {
+        let outcome =
+            subject.frame(&self.world).check_preconditions(&subject.block.resource.lifecycle.preconditions);
+        self.world.report(outcome)?;
+        subject.block.evaluate(&subject.frame(&self.world))
+    }
+
+    /// An entry that no longer fits its type is just read again.
+    fn stored_value(&self, subject: &Subject) -> Option<Value> {
+        let object = self.state.object(&subject.address, None)?;
+        self.decode(&subject.block.resource_type, &subject.address, object).ok()
+    }
+
+    /// A pending change that the read has to wait for. In its own module, only its own instance counts.
+    fn pending_dependency(&mut self, subject: &Subject) -> Option<Cause> {
+        let config = self.world.config;
+        let own = subject.block.item;
+        let watched = self.watched.entry(own).or_insert_with(|| watched_items(config, own));
+        watched.iter().find_map(|&(item, span)| {
+            let at = match &config.item(item).kind {
+                ItemKind::ModuleEnd(_, module) => self.pending_leavers.get(module).copied(),
+                _ if config.item(item).module == config.item(own).module => {
+                    self.expansions.get(&(subject.instance, item))?.pending
+                }
+                _ => self.pending.get(&item).copied(),
+            };
+            Some(Cause { span, instance: Some(self.changes[at?].address.clone()) })
+        })
+    }
+}
+
+/// The managed resources, and the modules, whose changes put a read off; each with the line to blame.
+/// Those are the resources that it names, and what `depends_on` names here or on a module around it.
+/// Behind anything but a resource, and for a data source with conditions, all that is further up counts too.
+fn watched_items(config: &Config, data: ItemId) -> Vec<(ItemId, Span)> {
+    let graph = &config.links.graph;
+    let has_conditions = config.resource(data).is_some_and(|resource| resource.conditions().next().is_some());
+    let is_managed = |item| config.resource(item).is_some_and(|resource| resource.name.mode == Mode::Managed);
+    let calls = config
+        .lineage(config.item(data).module)
+        .filter_map(|id| Some(config.module(id).caller.as_ref()?.start));
+    let counts = |user, used, kind| kind == LinkKind::DependsOn || (user == data && is_managed(used));
+    let direct = [data].into_iter().chain(calls).flat_map(|user| graph.edges_directed(user, Incoming));
+    let mut pending: Vec<(ItemId, Span, bool)> = (direct
+        .filter(|edge| has_conditions || counts(edge.target(), edge.source(), edge.weight().kind)))
+    .map(|edge| {
+        (edge.source(), edge.weight().span, has_conditions || config.resource(edge.source()).is_none())
+    })
+    .collect();
+    let (mut seen, mut watched) = (FxHashSet::default(), Vec::new());
+    while let Some((item, span, goes_on)) = pending.pop() {
+        if !seen.insert((item, goes_on)) {
+            continue;
+        }
+        if is_managed(item) || matches!(config.item(item).kind, ItemKind::ModuleEnd(..)) {
+            watched.push((item, span));
+        }
+        pending.extend(
+            graph.neighbors_directed(item, Incoming).filter(|_| goes_on).map(|used| (used, span, true)),
+        );
+    }
+    watched
+}
+
+pub(crate) fn unread(block: &PreparedBlock, config: &Value) -> Value {
+    block
+        .resource_type
+        .mark_sensitive(copy_marks(config, block.resource_type.unread(&config.unmarked_deep())))
+}
+
+/// What the data source returns, with its marks, or `None` where that cannot be known.
+pub(crate) fn read(
+    world: &World,
+    providers: &Providers,
+    block: &PreparedBlock,
+    address: &InstanceAddr,
+    config: &Value,
+    stored: Option<&Value>,
+    seed: Seed,
+) -> Option<Value> {
+    let value = block.resource_type.read(&ReadRequest {
+        address,
+        config: &config.unmarked_deep(),
+        stored: stored.map(Value::unmarked_deep).as_ref(),
+        provider_config: block.provider_config(world),
+        providers,
+        seed: seed.derive(address),
+    })?;
+    let is_stored = |stored: &&Value| {
+        block.resource_type.origin != crate::provider::Origin::BuiltIn && stored.same_as(&value)
+    };
+    Some(
+        block
+            .resource_type
+            .mark_sensitive(copy_marks(config, stored.filter(is_stored).cloned().unwrap_or(value))),
+    )
+}
+
+pub(crate) fn unknown_result(address: &InstanceAddr, block: &PreparedBlock) -> Diagnostic {
+    let detail = format!(
+        "Only the remote API knows what {address} returns, and the state has no result for these arguments. \
+         What uses it shows as not known."
+    );
+    Diagnostic::warning("A data source cannot be read here", detail)
+        .at(block.resource.header())
+        .hint("Supply its value.")
+}

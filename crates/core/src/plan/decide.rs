@@ -1,0 +1,50 @@
+//! Asks a resource type what it would make of an instance's arguments. Plan and apply both do.
+
+use planwalk_lang::{Marks, Value};
+
+use super::ignore_changes::ignore_changes;
+use crate::Providers;
+use crate::eval::{PreparedBlock, World};
+use crate::provider::{ChangeRequest, Proposal};
+
+/// The object that `config` leads to, from `prior` or from nothing. Sensitive parts are marked.
+pub(crate) fn propose(
+    world: &World,
+    providers: &Providers,
+    block: &PreparedBlock,
+    prior: Option<&Value>,
+    config: &Value,
+) -> Proposal {
+    let resource_type = &block.resource_type;
+    let config = match prior {
+        Some(prior) => {
+            ignore_changes(&block.resource.lifecycle.ignore_changes, &resource_type.schema, prior, config)
+        }
+        None => config.clone(),
+    };
+    let proposal = resource_type.plan(&ChangeRequest {
+        prior: prior.map(Value::unmarked_deep).as_ref(),
+        config: &config.unmarked_deep(),
+        provider_config: block.provider_config(world),
+        providers,
+    });
+    let mut value = copy_marks(&config, proposal.value);
+    // What the provider carries over from the state stays as secret as it was there.
+    for path in prior.map(Value::sensitive_paths).unwrap_or_default() {
+        let attribute =
+            |object: &Value| path.first().and_then(|step| object.step(step)).is_some_and(|it| !it.is_null());
+        if !attribute(&config) && attribute(&value) {
+            value = value.mark_path(&path, Marks::SENSITIVE);
+        }
+    }
+    Proposal { value: resource_type.mark_sensitive(value), ..proposal }
+}
+
+pub(crate) fn copy_marks(from: &Value, to: Value) -> Value {
+    from.sensitive_paths().iter().fold(to, |value, path| value.mark_path(path, Marks::SENSITIVE))
+}
+
+/// A change of sensitivity alone is an update too, since the state records it.
+pub(crate) fn is_unchanged(before: &Value, after: &Value) -> bool {
+    before.same_as(after) && before.sensitive_paths() == after.sensitive_paths()
+}

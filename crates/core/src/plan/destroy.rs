@@ -1,0 +1,70 @@
+//! A destroy plan. It starts from the state that an ordinary plan has brought up to date.
+
+use std::collections::BTreeMap;
+
+use planwalk_lang::{Diagnostic, json};
+
+use super::managed::check_prevent_destroy;
+use super::orphans::provider_is_gone;
+use super::outputs::deletion;
+use super::{Action, Change, Plan, is_targeted};
+use crate::address::{InstanceAddr, Mode};
+use crate::config::ItemKind;
+use crate::order;
+use crate::state::Object;
+
+pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
+    let reader = json::Reader::default();
+    let managed = plan.prior.objects().filter(|(address, ..)| address.mode() == Mode::Managed);
+    let changes = managed.map(|(address, deposed, object)| {
+        Ok(Change { deposed: deposed.cloned(), ..delete(plan, address, object, &reader)? })
+    });
+    plan.changes = changes.collect::<Result<_, Diagnostic>>()?;
+    if !plan.targets.is_empty() {
+        let kept = order::changes_kept_by_targets(plan)?;
+        let mut kept = kept.into_iter();
+        plan.changes.retain(|_| kept.next() == Some(true));
+    }
+    for change in &plan.changes {
+        match change.item.and_then(|item| plan.config.resource(item)) {
+            Some(resource) => check_prevent_destroy(resource, change)?,
+            None => drop(
+                plan.config
+                    .find_provider(&change.provider)
+                    .ok_or_else(|| provider_is_gone(&change.provider, &change.address.resource))?,
+            ),
+        }
+    }
+    let data = plan
+        .prior
+        .objects()
+        .map(|(address, ..)| address)
+        .filter(|it| it.mode() == Mode::Data && is_targeted(&plan.targets, it));
+    plan.dropped.extend(data);
+    plan.dropped.sort();
+
+    let declared = plan.config.root().outputs.iter().filter_map(|&item| match &plan.config.item(item).kind {
+        ItemKind::Output(output) => Some(&output.name),
+        _ => None,
+    });
+    let names = declared.chain(plan.prior.outputs.keys()).filter(|_| plan.targets.is_empty());
+    let outputs: BTreeMap<_, _> =
+        names.map(|name| (name, deletion(name, plan.prior.outputs.get(name)))).collect();
+    plan.outputs = outputs.into_values().collect();
+    Ok(())
+}
+
+fn delete(
+    plan: &Plan,
+    address: InstanceAddr,
+    object: &Object,
+    reader: &json::Reader,
+) -> Result<Change, Diagnostic> {
+    let item = plan.config.find_block(&address.block());
+    let provider = item.map_or(&plan.prior.resources[&address.resource].provider, |item| {
+        &plan.setting.blocks.get(item).provider
+    });
+    let resource_type = plan.setting.blocks.type_of(&provider.source, &address.resource.name)?;
+    let before = resource_type.decode(object, reader).map_err(|why| super::walk::misfit(&address, &why))?;
+    Ok(Change { item, before, ..Change::new(address, Action::Delete, provider, &resource_type) })
+}

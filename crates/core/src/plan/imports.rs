@@ -1,0 +1,126 @@
+//! `import` blocks bring objects into the state before their instances are planned.
+
+use planwalk_lang::{Diagnostic, Expr, Memo, Span, Str, Type, Value};
+
+use super::Importing;
+use super::walk::{Planner, Subject};
+use crate::PlanMode;
+use crate::address::{Key, Pattern, ResourceAddr};
+use crate::config::Import;
+use crate::eval::{Each, Frame, InstanceId, PreparedBlock};
+use crate::provider::Origin;
+
+pub(super) struct ImportRequest {
+    importing: Importing,
+    to: Span,
+}
+
+impl Planner<'_> {
+    /// Evaluates the import blocks that point at this resource.
+    pub fn read_imports(&mut self, block: &PreparedBlock) -> Result<(), Diagnostic> {
+        let config = self.world.config;
+        let imports =
+            config.links.imports.get(&block.item).filter(|_| self.request.options.mode != PlanMode::Destroy);
+        for import in imports.into_iter().flatten().map(|&at| &config.root().declarations.imports[at]) {
+            let memo = Memo::default();
+            for each in self.import_instances(import)? {
+                let frame = self.world.instance_frame(InstanceId::ROOT, &each, &memo);
+                let Pattern { module, resource: Some((name, key)) } =
+                    Pattern::from_traversal(&import.to.resolve(|key| frame.evaluate(key))?)?
+                else {
+                    continue;
+                };
+                let address = ResourceAddr { module, name }.instance(key);
+                let request = ImportRequest { importing: identify(import, &frame)?, to: import.to.span };
+                if self.imports.insert(address.clone(), request).is_some() {
+                    let detail = format!("Another import already points at {address}.");
+                    return Err(Diagnostic::error("Imported twice", detail).at(import.to.span));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Unlike a resource, an import can repeat over a list.
+    fn import_instances(&self, import: &Import) -> Result<Vec<Each>, Diagnostic> {
+        let Some(expr) = &import.for_each else { return Ok(vec![Each::default()]) };
+        let value = self.world.frame(InstanceId::ROOT).evaluate(expr)?;
+        let invalid = |detail: &str| Diagnostic::error("Invalid for_each", detail).at(expr.span());
+        if !value.is_wholly_known() {
+            return Err(invalid("An import needs it while planning, and it is not known until apply."));
+        }
+        let each = |key: Key, item: &Value| Each { key, value: Some(item.clone().with_marks(value.marks)) };
+        let is_set = matches!(value.kind, planwalk_lang::Kind::Set(..));
+        let key = |index, item| Key::from_value(item).filter(|_| is_set).unwrap_or(Key::Index(index));
+        match (value.fields(), value.items()) {
+            (Some(fields), _) => {
+                Ok(fields.iter().map(|(name, item)| each(Key::Name(name.clone()), item)).collect())
+            }
+            (_, Some(items)) => {
+                Ok((0..).zip(items).map(|(index, item)| each(key(index, item), item)).collect())
+            }
+            _ => Err(invalid("An import repeats over a map, a set or a list.")),
+        }
+    }
+
+    /// An instance that is in the state already is not imported again.
+    pub fn import(&mut self, subject: &Subject) -> Result<Option<Importing>, Diagnostic> {
+        let Subject { block, address, .. } = subject;
+        let request = self.imports.remove(address).filter(|_| self.state.object(address, None).is_none());
+        let Some(ImportRequest { importing, .. }) = request else { return Ok(None) };
+        let from_identity = || importing.identity.as_ref()?.get("id")?.as_str();
+        let id = importing.id.as_deref().or_else(from_identity).unwrap_or_default();
+        let config = block.evaluate(&subject.frame(&self.world))?;
+        let resource_type = &block.resource_type;
+        let value = resource_type.import(id, &config).ok_or_else(|| {
+            Diagnostic::error("The type cannot be imported", format!("{} has no import.", resource_type.name))
+                .at(importing.span)
+        })?;
+        if resource_type.origin != Origin::BuiltIn {
+            let detail =
+                format!("Only the remote API knows {address}. It is taken to be as the configuration says.");
+            self.world
+                .diagnostics
+                .push(Diagnostic::warning("An import cannot be read here", detail).at(importing.span));
+        }
+        let object = resource_type.encode(&super::outputs::unknown_as_null(&value));
+        self.state.ensure_instance(address, &block.provider).current = Some(object);
+        Ok(Some(importing))
+    }
+
+    pub fn unused_imports(&self) -> Vec<Diagnostic> {
+        let mut unused: Vec<_> = self
+            .imports
+            .iter()
+            .filter(|(address, _)| super::is_targeted(&self.request.targets, address))
+            .collect();
+        unused.sort_by_key(|(address, _)| *address);
+        let error = |(address, request): (_, &ImportRequest)| {
+            Diagnostic::error(
+                "Nothing to import into",
+                format!("The configuration has no instance {address}."),
+            )
+            .at(request.to)
+        };
+        unused.into_iter().map(error).collect()
+    }
+}
+
+fn identify(import: &Import, frame: &Frame) -> Result<Importing, Diagnostic> {
+    let known = |expr: &Expr, ty: &Type| {
+        let invalid = |detail: &str| Diagnostic::error("Invalid import id", detail).at(expr.span());
+        let value =
+            frame.evaluate(expr)?.convert(ty).map_err(|why| invalid(&format!("It does not fit: {why}.")))?;
+        match value {
+            _ if !value.is_wholly_known() => {
+                Err(invalid("An import needs it while planning, and it is not known until apply."))
+            }
+            _ if !value.deep_marks().is_empty() => Err(invalid("It cannot be sensitive or ephemeral.")),
+            _ if value.is_null() || value.as_str() == Some("") => Err(invalid("It cannot be null or empty.")),
+            _ => Ok(value),
+        }
+    };
+    let id = import.id.as_ref().map(|expr| known(expr, &Type::String)).transpose()?;
+    let identity = import.identity.as_ref().map(|expr| known(expr, &Type::Any)).transpose()?;
+    Ok(Importing { id: id.and_then(|id| id.as_str().map(Str::from)), identity, span: import.header })
+}

@@ -1,0 +1,162 @@
+//! Planning: decides what happens to each object, and then in which order.
+
+mod change;
+pub(crate) mod data;
+pub(crate) mod decide;
+mod destroy;
+mod given;
+mod ignore_changes;
+mod imports;
+mod managed;
+mod moves;
+mod orphans;
+pub(crate) mod outputs;
+mod request;
+mod triggers;
+mod validate;
+mod walk;
+
+use std::rc::Rc;
+
+pub use change::{Action, Cause, Change, ChangeId, Importing, OutputChange, Reason, Verb};
+pub use moves::Move;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use planwalk_lang::{Diagnostic, Value};
+use request::Request;
+use rustc_hash::FxHashMap;
+
+use crate::address::{InstanceAddr, Pattern};
+use crate::config::ItemId;
+use crate::eval::{Setting, Values};
+use crate::order::{self, Order, Step};
+use crate::traversal::Reached;
+use crate::{Config, Failure, Options, PlanMode, Providers, Rules, State};
+
+pub struct Plan {
+    pub config: Rc<Config>,
+    pub mode: PlanMode,
+    pub rules: Rules,
+    pub targets: Vec<Pattern>,
+    /// Sorted by address. Managed instances with no change are here too.
+    pub changes: Vec<Change>,
+    pub outputs: Vec<OutputChange>,
+    pub order: Order,
+    /// The state that the apply starts from: objects moved and imported, data read, flags brought up to date.
+    pub prior: State,
+    pub moves: Vec<Move>,
+    /// The data sources that were read while planning.
+    pub reads: Vec<DataRead>,
+    /// The data sources that leave the state with no step.
+    pub dropped: Vec<InstanceAddr>,
+    pub warnings: Vec<Diagnostic>,
+    /// The search for `create_before_destroy` over the configuration's links.
+    cbd: Reached,
+    /// By item, whether it was evaluated. `--target` leaves some out.
+    pub(crate) walked: Vec<bool>,
+    pub(crate) setting: Rc<Setting>,
+    pub(crate) providers: Providers,
+    pub(crate) values: Values,
+    /// What the state said that each data source returned, for the reads that are steps.
+    pub(crate) last_results: FxHashMap<InstanceAddr, Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DataRead {
+    pub address: InstanceAddr,
+    pub item: ItemId,
+    pub value: Value,
+    /// False where only the remote API could answer. The results in `value` are then unknown.
+    pub is_known: bool,
+}
+
+pub fn plan(
+    config: &Rc<Config>,
+    state: &State,
+    options: &Options,
+    providers: &Providers,
+) -> Result<Plan, Failure> {
+    let request = Request::new(config, state, options, providers)?;
+    let walked = walk::walk(&request, state);
+    let mut plan = validate::confirm(&request.setting, walked)?;
+    if options.mode == PlanMode::Destroy {
+        destroy::delete_everything(&mut plan)?;
+    }
+    order::attach(plan)
+}
+
+impl Plan {
+    pub fn change(&self, id: ChangeId) -> &Change {
+        &self.changes[id.0 as usize]
+    }
+
+    pub fn change_ids(&self) -> impl Iterator<Item = ChangeId> + use<> {
+        (0..self.changes.len() as u32).map(ChangeId)
+    }
+
+    /// The change to an instance's current object.
+    pub fn find_change(&self, address: &InstanceAddr) -> Option<ChangeId> {
+        let at =
+            self.changes.binary_search_by(|change| (&change.address, &change.deposed).cmp(&(address, &None)));
+        at.ok().map(|at| ChangeId(at as u32))
+    }
+
+    /// `delete aws_instance.a[0]`, or `delete aws_instance.a[0] (deposed 1a2b3c4d)`.
+    pub fn step_id(&self, step: Step) -> String {
+        let change = self.change(step.change);
+        match &change.deposed {
+            Some(key) => format!("{} {} (deposed {key})", step.verb.as_str(), change.address),
+            None => format!("{} {}", step.verb.as_str(), change.address),
+        }
+    }
+
+    pub fn find_step(&self, id: &str) -> Option<NodeIndex> {
+        self.order.steps().find(|(_, step)| self.step_id(*step) == id).map(|(node, _)| node)
+    }
+
+    /// Whether a block is `create_before_destroy`, by its own flag or by inheritance.
+    pub fn is_cbd(&self, item: ItemId) -> bool {
+        self.cbd.contains(item)
+    }
+
+    /// The links that lead from a block to the user that it inherits `create_before_destroy` from.
+    /// Empty if it does not inherit the flag.
+    pub fn cbd_path(&self, item: ItemId) -> Vec<EdgeIndex> {
+        self.cbd.way_back(&self.config.links.graph, item)
+    }
+
+    /// The value of a variable, local or output in the root module.
+    pub fn root_value(&self, item: ItemId) -> Option<&Value> {
+        self.values.named(crate::eval::InstanceId::ROOT, item)
+    }
+
+    /// The value of any object of [`Self::prior`] or of the state that was planned against.
+    pub fn decode(
+        &self,
+        state: &State,
+        address: &InstanceAddr,
+        deposed: Option<&planwalk_lang::Str>,
+    ) -> Option<Value> {
+        let provider = &state.resources.get(&address.resource)?.provider;
+        let resource_type = self.setting.blocks.type_of(&provider.source, &address.resource.name).ok()?;
+        resource_type.decode(state.object(address, deposed)?, &Default::default()).ok()
+    }
+}
+
+pub(crate) fn is_targeted(targets: &[Pattern], address: &InstanceAddr) -> bool {
+    targets.is_empty() || targets.iter().any(|target| target.contains(address))
+}
+
+/// Whether a target names this block, or an instance of it.
+pub(crate) fn is_targeted_block(targets: &[Pattern], config: &Config, item: ItemId) -> bool {
+    config
+        .resource_address(item)
+        .is_some_and(|block| targets.iter().any(|target| target.contains_block(&block)))
+}
+
+impl std::fmt::Debug for Plan {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map()
+            .entries(self.changes.iter().map(|change| (change.address.to_string(), change.action)))
+            .finish()
+    }
+}

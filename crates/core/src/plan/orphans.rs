@@ -1,0 +1,195 @@
+//! Objects that the configuration no longer asks for: orphans and deposed ones.
+
+use std::rc::Rc;
+
+use planwalk_lang::{Diagnostic, Span, Str};
+
+use super::managed::check_prevent_destroy;
+use super::walk::Planner;
+use super::{Action, Cause, Change, Reason, is_targeted};
+use crate::PlanMode;
+use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
+use crate::config::{Config, Repetition};
+use crate::eval::PreparedBlock;
+use crate::provider::{ProviderConfigAddr, ResourceType};
+
+impl Planner<'_> {
+    /// Plans the resources whose blocks are gone.
+    pub fn plan_leavers(&mut self, selection: &[bool]) -> Vec<Diagnostic> {
+        let config = self.world.config;
+        let leavers =
+            self.state.resources.keys().filter(|address| config.find_block(&address.block()).is_none());
+        let leavers: Vec<ResourceAddr> = leavers.cloned().collect();
+        let mut errors: Vec<Diagnostic> =
+            leavers.iter().filter_map(|address| self.plan_leaver(address, selection).err()).collect();
+        errors.dedup();
+        errors
+    }
+
+    fn plan_leaver(&mut self, resource: &ResourceAddr, selection: &[bool]) -> Result<(), Diagnostic> {
+        let config = self.world.config;
+        let module = config.nearest_module(&resource.module);
+        // A target that waits for a whole module brings in what has left that module too.
+        let whole_module =
+            config.module(module).caller.as_ref().is_some_and(|caller| selection[caller.end.index()]);
+        let provider = self.state.resources[resource].provider.clone();
+        let first = self.changes.len();
+        for (address, deposed) in self.objects_of(resource) {
+            if !whole_module && !is_targeted(&self.request.targets, &address) {
+                continue;
+            }
+            if address.mode() == Mode::Data {
+                self.drop_data(address);
+                continue;
+            }
+            if config.find_provider(&provider).is_none() {
+                return Err(provider_is_gone(&provider, resource));
+            }
+            let resource_type = self.world.setting.blocks.type_of(&provider.source, &resource.name)?;
+            let reason =
+                self.moves.origin_of(&address).map_or(Reason::NoResourceConfig, |_| Reason::NoMoveTarget);
+            let change = self.removal(address, deposed, reason, &provider, &resource_type)?;
+            self.changes.extend(change);
+        }
+        if first < self.changes.len() {
+            self.pending_leavers.entry(module).or_insert(first);
+        }
+        Ok(())
+    }
+
+    /// Plans what the state holds for a block besides the instances that were just planned.
+    pub fn plan_leftovers(
+        &mut self,
+        block: &PreparedBlock,
+        resource: &ResourceAddr,
+        wanted: &dyn Fn(&InstanceAddr) -> bool,
+    ) -> Result<(), Diagnostic> {
+        let instance = self.world.values.find_instance(self.world.config, &resource.module);
+        let first = self.changes.len();
+        for (address, deposed) in self.objects_of(resource) {
+            let expansion = instance.and_then(|instance| self.expansions.get(&(instance, block.item)));
+            let is_configured =
+                expansion.is_some_and(|expansion| expansion.keys.binary_search(&address.key).is_ok());
+            let is_wanted = wanted(&address);
+            let stays =
+                !is_wanted || (self.is_refresh_only() && address.mode() == Mode::Managed && !is_configured);
+            if let (true, None, Some(instance), Some(object)) =
+                (stays, &deposed, instance, self.state.object(&address, None))
+            {
+                let value = self.decode(&block.resource_type, &address, object)?;
+                self.world.values.set_object(instance, block.item, address.key.clone(), value);
+            }
+            if stays || (is_configured && deposed.is_none()) {
+                continue;
+            }
+            if address.mode() == Mode::Data {
+                self.drop_data(address);
+                continue;
+            }
+            let reason = if instance.is_some() {
+                reason_for_key(&block.resource.repetition, &address.key)
+            } else {
+                Reason::NoModule
+            };
+            if let Some(change) =
+                self.removal(address, deposed, reason, &block.provider, &block.resource_type)?
+            {
+                if self.request.options.mode != PlanMode::Destroy {
+                    check_prevent_destroy(&block.resource, &change)?;
+                }
+                self.changes.push(Change { item: Some(block.item), ..change });
+            }
+        }
+        if first < self.changes.len()
+            && let Some(expansion) =
+                instance.and_then(|instance| self.expansions.get_mut(&(instance, block.item)))
+        {
+            expansion.pending.get_or_insert(first);
+        }
+        Ok(())
+    }
+
+    fn objects_of(&self, resource: &ResourceAddr) -> Vec<(InstanceAddr, Option<Str>)> {
+        let instances = self.state.resources.get(resource).into_iter().flat_map(|stored| &stored.instances);
+        instances
+            .flat_map(|(key, it)| {
+                it.objects().map(|(deposed, _)| (resource.instance(key.clone()), deposed.cloned()))
+            })
+            .collect()
+    }
+
+    fn drop_data(&mut self, address: InstanceAddr) {
+        self.state.remove_instance(&address);
+        self.dropped.push(address);
+    }
+
+    /// A refresh-only plan removes nothing.
+    fn removal(
+        &self,
+        address: InstanceAddr,
+        deposed: Option<Str>,
+        reason: Reason,
+        provider: &Rc<ProviderConfigAddr>,
+        resource_type: &Rc<ResourceType>,
+    ) -> Result<Option<Change>, Diagnostic> {
+        let Some(object) = self.state.object(&address, deposed.as_ref()).filter(|_| !self.is_refresh_only())
+        else {
+            return Ok(None);
+        };
+        let cause =
+            forgotten_by(self.world.config, &address.resource).map(|span| Cause { span, instance: None });
+        let action = if cause.is_some() { Action::Forget } else { Action::Delete };
+        Ok(Some(Change {
+            before: self.decode(resource_type, &address, object)?,
+            previous_address: self.moves.origin_of(&address),
+            reason: deposed.is_none().then_some(reason),
+            deposed,
+            cause,
+            ..Change::new(address, action, provider, resource_type)
+        }))
+    }
+
+    /// A `removed` block must not name what is still declared.
+    pub fn check_removed(&self) -> Vec<Diagnostic> {
+        let config = self.world.config;
+        let all = config.modules.iter().flat_map(|module| {
+            module.declarations.removed.iter().map(move |it| (it, it.from.under(&module.path)))
+        });
+        all.filter_map(|(removed, from)| {
+            let module = config.find_module(&from.module)?;
+            if let Some((name, _)) = &from.resource {
+                config.module(module).find(&crate::config::Name::Resource(name.clone()))?;
+            }
+            let error = Diagnostic::error(
+                "Removed, but still declared",
+                format!("The configuration still has {from}."),
+            );
+            Some(error.at(removed.header).hint("Delete its block."))
+        })
+        .collect()
+    }
+}
+
+/// The `removed` block with `destroy = false` that covers a resource.
+fn forgotten_by(config: &Config, resource: &ResourceAddr) -> Option<Span> {
+    let around = config.lineage(config.nearest_module(&resource.module)).map(|id| config.module(id));
+    let mut blocks =
+        around.flat_map(|module| module.declarations.removed.iter().map(move |removed| (module, removed)));
+    blocks
+        .find(|(module, it)| !it.destroy && it.from.under(&module.path).contains_block(resource))
+        .map(|(_, it)| it.header)
+}
+
+fn reason_for_key(repetition: &Repetition, key: &Key) -> Reason {
+    match (repetition, key) {
+        (Repetition::Count(_), Key::Index(_)) => Reason::CountIndex,
+        (Repetition::ForEach(_), Key::Name(_)) => Reason::EachKey,
+        _ => Reason::WrongRepetition,
+    }
+}
+
+pub(super) fn provider_is_gone(provider: &ProviderConfigAddr, resource: &ResourceAddr) -> Diagnostic {
+    let detail = format!("{resource} was made by {provider}, and only that configuration can delete it.");
+    Diagnostic::error("A provider configuration is gone", detail)
+        .hint("Put the provider block back until its objects are deleted.")
+}

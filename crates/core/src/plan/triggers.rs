@@ -1,0 +1,49 @@
+//! `replace_triggered_by`
+
+use planwalk_lang::{Diagnostic, Expr, PathStep, Traversal, Value};
+
+use super::walk::{Planner, Subject};
+use super::{Action, Cause, Change};
+use crate::config::KeyedAddress;
+use crate::links::{self, Reference};
+
+impl Planner<'_> {
+    pub fn fired_trigger(&self, subject: &Subject) -> Result<Option<Cause>, Diagnostic> {
+        for trigger in &subject.block.resource.lifecycle.replace_triggered_by {
+            if let Some(change) = self.firing_change(subject, trigger)? {
+                return Ok(Some(Cause { span: trigger.span(), instance: Some(change.address.clone()) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Only an update or a replacement fires a trigger. One on an attribute also needs that to change.
+    fn firing_change(&self, subject: &Subject, trigger: &Expr) -> Result<Option<&Change>, Diagnostic> {
+        let frame = subject.frame(&self.world);
+        let traversal: Traversal = KeyedAddress::read(trigger)?.resolve(|key| frame.evaluate(key))?;
+        let reference = Reference::parse(&traversal)?;
+        let links::Subject::Declared(name) = &reference.subject else { return Ok(None) };
+        let module = self.world.config.module(self.world.config.item(subject.block.item).module);
+        let Some(expansion) =
+            module.find(name).and_then(|item| self.expansions.get(&(subject.instance, item)))
+        else {
+            return Ok(None);
+        };
+
+        let (key, _) = reference.selection(&traversal);
+        let rest = &traversal.steps[reference.used..];
+        if rest.is_empty() {
+            return Ok(expansion.updated.map(|at| &self.changes[at]));
+        }
+        let changes = &self.changes[expansion.changes.clone()];
+        let Ok(at) = changes.binary_search_by(|change| change.address.key.cmp(&key)) else { return Ok(None) };
+        let change = &changes[at];
+        let path = &rest[usize::from(matches!(rest[0].0, PathStep::Index(_)))..];
+        let part = |value| path.iter().try_fold(value, |value: &Value, (step, _)| value.step(step));
+        let differs = match (part(&change.before), part(&change.after)) {
+            (Some(before), Some(after)) => path.is_empty() || !before.same_as(after),
+            (before, after) => before.is_some() || after.is_some(),
+        };
+        Ok((differs && (change.action == Action::Update || change.action.is_replace())).then_some(change))
+    }
+}

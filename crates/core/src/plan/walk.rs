@@ -1,0 +1,277 @@
+//! Visits every declaration after those that it uses, and plans each resource's instances.
+
+use std::ops::Range;
+
+use petgraph::Direction::Incoming;
+use planwalk_lang::{Diagnostic, Memo, Severity, Span, Value, json};
+use rustc_hash::FxHashMap;
+
+use super::imports::ImportRequest;
+use super::moves::{self, Moves};
+use super::request::Request;
+use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block};
+use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
+use crate::config::{ItemId, ModuleId};
+use crate::eval::{Each, Frame, InstanceId, Phase, PreparedBlock, Values, World};
+use crate::links::Ancestry;
+use crate::order::Order;
+use crate::provider::{ResourceType, Seed};
+use crate::state::Object;
+use crate::traversal::Reached;
+use crate::{PlanMode, State};
+
+pub(super) struct Planner<'a> {
+    pub request: &'a Request<'a>,
+    pub world: World<'a>,
+    pub state: State,
+    pub seed: Seed,
+    pub moves: Moves,
+    pub cbd: Reached,
+    pub ancestry: Ancestry<'a>,
+    pub imports: FxHashMap<InstanceAddr, ImportRequest>,
+    pub changes: Vec<Change>,
+    pub reads: Vec<DataRead>,
+    pub dropped: Vec<InstanceAddr>,
+    pub expansions: FxHashMap<(InstanceId, ItemId), Expansion>,
+    /// For each block, its first change that is not a no-op.
+    pub pending: FxHashMap<ItemId, usize>,
+    /// For each module, the first change to a block that has left it.
+    pub pending_leavers: FxHashMap<ModuleId, usize>,
+    /// For each data source, the items whose changes put its read off.
+    pub watched: FxHashMap<ItemId, Vec<(ItemId, Span)>>,
+    pub last_results: FxHashMap<InstanceAddr, Value>,
+    /// The resources of the state, by their block.
+    stored: FxHashMap<ItemId, Vec<ResourceAddr>>,
+    reader: json::Reader,
+}
+
+/// What became of one block in one module instance.
+pub(super) struct Expansion {
+    /// Sorted.
+    pub keys: Vec<Key>,
+    /// The changes of its configured instances, in the order of their keys.
+    pub changes: Range<usize>,
+    /// Its first change that is not a no-op, and its first update or replacement.
+    pub pending: Option<usize>,
+    pub updated: Option<usize>,
+}
+
+/// One configured instance.
+pub(super) struct Subject<'a> {
+    pub block: &'a PreparedBlock,
+    pub instance: InstanceId,
+    pub each: &'a Each,
+    pub memo: &'a Memo,
+    pub address: InstanceAddr,
+}
+
+/// The plan, still without its order, and for each item whether it had an instance to evaluate.
+pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>), Vec<Diagnostic>> {
+    let config = &*request.setting.config;
+    let selection = request.selection(state);
+    let mut planner = Planner::new(request, state, &selection)?;
+    let mut errors = planner.plan_leavers(&selection);
+    let mut failed = vec![false; config.items.len()];
+    let mut evaluated = failed.clone();
+    for &item in config.links.sorted.iter().filter(|item| selection[item.index()]) {
+        let blocked = config.links.graph.neighbors_directed(item, Incoming).any(|used| failed[used.index()]);
+        let outcome = if blocked { Ok(false) } else { planner.visit(item) };
+        failed[item.index()] = blocked || outcome.is_err();
+        evaluated[item.index()] = outcome.unwrap_or_else(|error| {
+            errors.push(error);
+            true
+        });
+        if planner.world.budget.is_exceeded() {
+            break;
+        }
+    }
+    if errors.is_empty() {
+        errors.extend(
+            planner.check_moves().into_iter().chain(planner.check_removed()).chain(planner.unused_imports()),
+        );
+    }
+    if errors.is_empty() { Ok((planner.finish(selection), evaluated)) } else { Err(errors) }
+}
+
+impl<'a> Planner<'a> {
+    fn new(request: &'a Request<'a>, state: &State, selection: &[bool]) -> Result<Self, Vec<Diagnostic>> {
+        let config = &*request.setting.config;
+        let mut world = World::new(&request.setting, Phase::Plan, Values::new(config));
+        world.diagnostics.clone_from(&request.warnings);
+        if request.options.mode != PlanMode::Normal {
+            world.condition_severity = Severity::Warning;
+        }
+        let seed = state.seed();
+        let mut state = state.clone();
+        let moves =
+            moves::carry_out(request, &mut state, &mut world.diagnostics).map_err(|error| vec![error])?;
+        let mut stored: FxHashMap<ItemId, Vec<ResourceAddr>> = FxHashMap::default();
+        let mut leavers: FxHashMap<ModuleId, Vec<_>> = FxHashMap::default();
+        for address in state.resources.keys() {
+            let block = address.block();
+            match config.find_block(&block) {
+                Some(item) => stored.entry(item).or_default().push(address.clone()),
+                None => leavers.entry(config.nearest_module(&address.module)).or_default().push(block),
+            }
+        }
+        Ok(Self {
+            request,
+            world,
+            state,
+            seed,
+            moves,
+            cbd: request.spread_cbd(selection),
+            ancestry: Ancestry::new(config, true, leavers),
+            imports: FxHashMap::default(),
+            changes: Vec::new(),
+            reads: Vec::new(),
+            dropped: Vec::new(),
+            expansions: FxHashMap::default(),
+            pending: FxHashMap::default(),
+            pending_leavers: FxHashMap::default(),
+            watched: FxHashMap::default(),
+            last_results: FxHashMap::default(),
+            stored,
+            reader: json::Reader::default(),
+        })
+    }
+
+    /// Whether the item's expressions were evaluated.
+    fn visit(&mut self, item: ItemId) -> Result<bool, Diagnostic> {
+        if self.world.config.resource(item).is_none() {
+            self.world.evaluate_item(item)?;
+            return Ok(!self.world.instances_around(item).is_empty());
+        }
+        let block = self.world.setting.blocks.get(item);
+        // A block that a target only depends on is planned whole.
+        let request = self.request;
+        let targets = if is_targeted_block(&request.targets, self.world.config, item) {
+            &request.targets[..]
+        } else {
+            &[]
+        };
+        self.read_imports(block)?;
+        let first_change = self.changes.len();
+        let mut evaluated = false;
+        for instance in self.world.instances_around(item) {
+            evaluated |= self.plan_instances(block, instance, &|address| is_targeted(targets, address))?;
+        }
+        for address in self.stored.remove(&item).unwrap_or_default() {
+            self.plan_leftovers(block, &address, &|address| is_targeted(targets, address))?;
+        }
+        self.pending
+            .extend(self.first_change(first_change, |action| action != Action::NoOp).map(|at| (item, at)));
+        Ok(evaluated && !self.is_refresh_only())
+    }
+
+    fn plan_instances(
+        &mut self,
+        block: &PreparedBlock,
+        instance: InstanceId,
+        wanted: &dyn Fn(&InstanceAddr) -> bool,
+    ) -> Result<bool, Diagnostic> {
+        let all = self.world.expand_resource(instance, &block.resource.repetition)?;
+        let module = self.world.values.instance(instance).path.clone();
+        let resource = ResourceAddr { module, name: block.resource.name.clone() };
+        let (first, memo) = (self.changes.len(), Memo::default());
+        let mut evaluated = false;
+        for each in &all {
+            let subject =
+                Subject { block, instance, each, memo: &memo, address: resource.instance(each.key.clone()) };
+            if !wanted(&subject.address) {
+                self.imports.remove(&subject.address);
+                continue;
+            }
+            evaluated = true;
+            let value = match resource.name.mode {
+                Mode::Managed => self.plan_managed(&subject),
+                Mode::Data => self.plan_data(&subject),
+                Mode::Ephemeral => self.open_ephemeral(&subject),
+            };
+            if let Some(value) = value.map_err(|error| subject.blame(error))? {
+                let outcome = Frame { own: Some(&value), ..subject.frame(&self.world) }
+                    .check_postconditions(&block.resource.lifecycle.postconditions);
+                self.world.report(outcome.map_err(|error| subject.blame(error)))?;
+                self.world.values.set_object(instance, block.item, each.key.clone(), value);
+            }
+        }
+        let expansion = Expansion {
+            keys: all.into_iter().map(|each| each.key).collect(),
+            changes: first..self.changes.len(),
+            pending: self.first_change(first, |action| action != Action::NoOp),
+            updated: self.first_change(first, |action| action == Action::Update || action.is_replace()),
+        };
+        self.expansions.insert((instance, block.item), expansion);
+        Ok(evaluated)
+    }
+
+    pub fn first_change(&self, from: usize, counts: impl Fn(Action) -> bool) -> Option<usize> {
+        (from..self.changes.len()).find(|&at| counts(self.changes[at].action))
+    }
+
+    pub fn is_refresh_only(&self) -> bool {
+        self.request.options.mode == PlanMode::RefreshOnly
+    }
+
+    pub fn decode(
+        &self,
+        resource_type: &ResourceType,
+        address: &InstanceAddr,
+        object: &Object,
+    ) -> Result<Value, Diagnostic> {
+        resource_type.decode(object, &self.reader).map_err(|why| misfit(address, &why))
+    }
+
+    fn finish(mut self, walked: Vec<bool>) -> Plan {
+        let outputs = self.plan_outputs(&walked);
+        self.changes.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        self.reads.sort_by(|a, b| a.address.cmp(&b.address));
+        self.dropped.sort();
+        let Request { setting, options, providers, targets, .. } = self.request;
+        Plan {
+            config: setting.config.clone(),
+            mode: options.mode,
+            rules: options.rules,
+            targets: targets.clone(),
+            changes: self.changes,
+            outputs,
+            order: Order::default(),
+            prior: self.state,
+            moves: self.moves.into_sorted(),
+            reads: self.reads,
+            dropped: self.dropped,
+            warnings: self.world.diagnostics,
+            cbd: self.cbd,
+            walked,
+            setting: setting.clone(),
+            providers: (*providers).clone(),
+            values: self.world.values,
+            last_results: self.last_results,
+        }
+    }
+}
+
+pub(super) fn misfit(address: &InstanceAddr, why: &str) -> Diagnostic {
+    Diagnostic::error("An object in the state does not fit its type", format!("{address}: {why}."))
+}
+
+impl Subject<'_> {
+    pub fn frame<'a>(&'a self, world: &'a World) -> Frame<'a> {
+        world.instance_frame(self.instance, self.each, self.memo)
+    }
+
+    /// A change to fill in.
+    pub fn change(&self, action: Action, before: Option<Value>, after: Value) -> Change {
+        let PreparedBlock { item, provider, resource_type, .. } = self.block;
+        let change = Change::new(self.address.clone(), action, provider, resource_type);
+        Change { item: Some(*item), before: before.unwrap_or(change.before), after, ..change }
+    }
+
+    /// Names the instance, where its line alone does not.
+    fn blame(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        if self.each.key != Key::None || !self.address.module().is_root() {
+            diagnostic.detail = format!("{} (In {}.)", diagnostic.detail, self.address);
+        }
+        diagnostic.or_at(self.block.resource.header())
+    }
+}

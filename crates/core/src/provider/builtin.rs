@@ -1,0 +1,54 @@
+//! The types that need no catalogue.
+
+use std::collections::BTreeMap;
+
+use planwalk_lang::{Type, Value};
+
+use super::{AttributeSchema, Computed, OnChange, Origin, ProviderSource, ResourceType, Schema};
+use crate::address::Mode;
+
+/// Whether every type of this mode that the provider has is listed here.
+pub(super) fn is_complete(provider: &ProviderSource, mode: Mode) -> bool {
+    matches!(
+        (&*provider.namespace, &*provider.name, mode),
+        ("hashicorp", "null", _) | ("builtin", _, Mode::Managed)
+    )
+}
+
+pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -> Option<ResourceType> {
+    let strings = || Type::map(Type::String);
+    let constant =
+        |text: &str| AttributeSchema::computed(Type::String, Computed::Constant(Value::string(text)));
+    let attributes = match (&*provider.name, mode, name) {
+        ("terraform", Mode::Managed, "terraform_data") => vec![
+            ("id", AttributeSchema::computed(Type::String, Computed::Uuid)),
+            ("input", AttributeSchema::optional(Type::Any, OnChange::Update)),
+            ("output", AttributeSchema::computed(Type::Any, Computed::Mirror("input".into()))),
+            ("triggers_replace", AttributeSchema::optional(Type::Any, OnChange::Replace)),
+        ],
+        ("null", Mode::Managed, "null_resource") => vec![
+            ("id", AttributeSchema::computed(Type::String, Computed::Digits)),
+            ("triggers", AttributeSchema::optional(strings(), OnChange::Replace)),
+        ],
+        ("null", Mode::Data, "null_data_source") => vec![
+            ("has_computed_default", AttributeSchema { optional: true, ..constant("default") }),
+            ("id", constant("static")),
+            ("inputs", AttributeSchema::optional(strings(), OnChange::Update)),
+            ("outputs", AttributeSchema::computed(strings(), Computed::Mirror("inputs".into()))),
+            ("random", AttributeSchema::computed(Type::String, Computed::Digits)),
+        ],
+        _ => return None,
+    };
+    Some(ResourceType {
+        name: name.into(),
+        origin: Origin::BuiltIn,
+        schema: Schema::new(
+            attributes.into_iter().map(|(name, it)| (name.into(), it)).collect(),
+            BTreeMap::new(),
+        ),
+        schema_version: 0,
+        importable: name == "terraform_data",
+        unique: Vec::new(),
+        identifying: Vec::new(),
+    })
+}

@@ -1,0 +1,25 @@
+//! Values that a real provider would draw at random. Here they follow from the run and the address.
+
+use std::fmt::Display;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seed(pub u128);
+
+impl Seed {
+    /// An unrelated seed for each purpose.
+    pub fn derive(self, purpose: impl Display) -> Self {
+        Self(xxh3_128(format!("{:x} {purpose}", self.0).as_bytes()))
+    }
+
+    pub fn uuid(self) -> String {
+        uuid::Uuid::from_u128(self.0).to_string()
+    }
+
+    /// Nineteen digits.
+    pub fn digits(self) -> String {
+        const SMALLEST: u128 = 10u128.pow(18);
+        (SMALLEST + self.0 % (8 * SMALLEST)).to_string()
+    }
+}

@@ -1,0 +1,61 @@
+//! What providers know, as data behind one interface, and the planning that follows from that data.
+
+mod address;
+mod builtin;
+mod change;
+mod infer;
+mod invent;
+mod schema;
+mod stored;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use address::{ProviderConfigAddr, ProviderSource};
+pub use change::{ChangeRequest, Proposal, ReadRequest};
+pub(crate) use infer::Usage;
+pub use invent::Seed;
+use planwalk_lang::Value;
+pub use schema::{AttributeSchema, Computed, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema};
+
+use crate::address::Mode;
+
+pub trait Catalog {
+    fn resource_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<Rc<ResourceType>>;
+}
+
+/// All that stands in for real providers. The default knows the built-in types alone.
+#[derive(Clone, Default)]
+pub struct Providers {
+    pub catalog: Option<Rc<dyn Catalog>>,
+    /// By resource type and attribute, whether a change replaces the object, as the user answered.
+    pub answers: BTreeMap<(String, String), bool>,
+    /// By instance address, what the user says a data source returns.
+    pub supplied: BTreeMap<String, Value>,
+}
+
+impl Providers {
+    /// A built-in or catalogued type.
+    pub fn known_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<Rc<ResourceType>> {
+        let catalogued = || self.catalog.as_ref()?.resource_type(provider, mode, name);
+        builtin::resource_type(provider, mode, name).map(Rc::new).or_else(catalogued)
+    }
+
+    /// The type to plan with. One that is not known is inferred from how it is used.
+    pub(crate) fn resource_type(
+        &self,
+        provider: &ProviderSource,
+        usage: &Usage,
+    ) -> Result<Rc<ResourceType>, String> {
+        match self.known_type(provider, usage.mode, &usage.name) {
+            Some(known) => Ok(known),
+            None if builtin::is_complete(provider, usage.mode) => Err(format!(
+                "The provider {} has no {} type \"{}\".",
+                provider.name,
+                usage.mode.as_str(),
+                usage.name
+            )),
+            None => Ok(Rc::new(infer::resource_type(usage))),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The state: the objects that exist, as a `terraform.tfstate` of format 4 records them.
+
+mod format;
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use planwalk_lang::{PathStep, Str, Value};
+pub use read::StateError;
+use serde_json::value::RawValue;
+
+use crate::address::{BlockAddr, InstanceAddr, Key, ResourceAddr};
+use crate::provider::{ProviderConfigAddr, Seed};
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub serial: u64,
+    /// Empty before the first apply.
+    pub lineage: String,
+    pub outputs: BTreeMap<Str, Output>,
+    pub resources: BTreeMap<ResourceAddr, Resource>,
+    /// Carried along unread.
+    pub check_results: Option<Json>,
+}
+
+/// JSON kept as text: only a resource type's schema gives attributes their meaning.
+pub type Json = Rc<RawValue>;
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub value: Value,
+    pub sensitive: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub provider: Rc<ProviderConfigAddr>,
+    pub instances: BTreeMap<Key, Instance>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Instance {
+    pub current: Option<Object>,
+    pub deposed: BTreeMap<Str, Object>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// [`crate::provider::ResourceType::decode`] turns these into a value.
+    pub attributes: Json,
+    pub sensitive_paths: Vec<Vec<PathStep>>,
+    pub tainted: bool,
+    pub create_before_destroy: bool,
+    /// Sorted. Objects with equal lists share one.
+    pub dependencies: Rc<[BlockAddr]>,
+    pub schema_version: u64,
+    pub identity_schema_version: u64,
+    pub identity: Option<Json>,
+    pub private: Option<Json>,
+    pub place: Place,
+}
+
+/// Where an object stands in the text that it was read from, as byte ranges.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub attributes: Option<Range<u32>>,
+    pub dependencies: Option<Range<u32>>,
+    pub create_before_destroy: Option<Range<u32>>,
+}
+
+/// How the lineage of a simulated state starts, so that Terraform refuses to push it over a real one.
+const SIMULATED_LINEAGE: &str = "51a1a7ed";
+
+impl State {
+    pub fn is_simulated(&self) -> bool {
+        self.lineage.starts_with(SIMULATED_LINEAGE)
+    }
+
+    /// The source of everything that a run from this state invents.
+    pub(crate) fn seed(&self) -> Seed {
+        Seed::default().derive(format_args!("{} {}", self.lineage, self.serial))
+    }
+
+    /// Makes this the state that follows itself in a simulation.
+    pub fn advance(&mut self) {
+        if !self.is_simulated() {
+            self.lineage = format!("{SIMULATED_LINEAGE}{}", &self.seed().uuid()[SIMULATED_LINEAGE.len()..]);
+        }
+        self.serial = self.serial.saturating_add(1);
+    }
+
+    /// Every object with its address and, if it is deposed, its key.
+    pub fn objects(&self) -> impl Iterator<Item = (InstanceAddr, Option<&Str>, &Object)> {
+        self.resources.iter().flat_map(|(address, resource)| {
+            resource.instances.iter().flat_map(move |(key, instance)| {
+                instance
+                    .objects()
+                    .map(move |(deposed, object)| (address.instance(key.clone()), deposed, object))
+            })
+        })
+    }
+
+    pub fn instance(&self, address: &InstanceAddr) -> Option<&Instance> {
+        self.resources.get(&address.resource)?.instances.get(&address.key)
+    }
+
+    pub fn instance_mut(&mut self, address: &InstanceAddr) -> Option<&mut Instance> {
+        self.resources.get_mut(&address.resource)?.instances.get_mut(&address.key)
+    }
+
+    pub fn object(&self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<&Object> {
+        let instance = self.instance(address)?;
+        deposed.map_or(instance.current.as_ref(), |key| instance.deposed.get(key))
+    }
+
+    /// The instance, added without objects if it is absent. Its resource takes `provider`.
+    pub fn ensure_instance(
+        &mut self,
+        address: &InstanceAddr,
+        provider: &Rc<ProviderConfigAddr>,
+    ) -> &mut Instance {
+        let resource = (self.resources.entry(address.resource.clone()))
+            .or_insert_with(|| Resource { provider: provider.clone(), instances: BTreeMap::new() });
+        resource.provider = provider.clone();
+        resource.instances.entry(address.key.clone()).or_default()
+    }
+
+    pub fn remove_instance(&mut self, address: &InstanceAddr) -> Option<Instance> {
+        let resource = self.resources.get_mut(&address.resource)?;
+        let removed = resource.instances.remove(&address.key);
+        if resource.instances.is_empty() {
+            self.resources.remove(&address.resource);
+        }
+        removed
+    }
+
+    /// Removes one object, and its instance and resource once they are empty.
+    pub fn remove_object(&mut self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<Object> {
+        let instance = self.instance_mut(address)?;
+        let removed = match deposed {
+            Some(key) => instance.deposed.remove(key),
+            None => instance.current.take(),
+        };
+        if instance.objects().next().is_none() {
+            self.remove_instance(address);
+        }
+        removed
+    }
+}
+
+impl Instance {
+    pub fn objects(&self) -> impl Iterator<Item = (Option<&Str>, &Object)> {
+        let current = self.current.iter().map(|object| (None, object));
+        current.chain(self.deposed.iter().map(|(key, object)| (Some(key), object)))
+    }
+}
+
+impl Object {
+    pub fn new(attributes: Json) -> Self {
+        Self {
+            attributes,
+            sensitive_paths: Vec::new(),
+            tainted: false,
+            create_before_destroy: false,
+            dependencies: Rc::default(),
+            schema_version: 0,
+            identity_schema_version: 0,
+            identity: None,
+            private: None,
+            place: Place::default(),
+        }
+    }
+}
