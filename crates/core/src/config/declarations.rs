@@ -148,7 +148,9 @@ impl Collector<'_> {
                 Name::Resource(it) => {
                     Some(ItemKind::Resource(Resource::read(definition, it.mode, None, errors).into()))
                 }
-                Name::Provider(it) => Some(ItemKind::Provider(Provider::read(it, definition, errors).into())),
+                Name::Provider(it) => {
+                    Some(ItemKind::Provider(Provider::read(it, definition, &found.settings, errors).into()))
+                }
                 Name::Action(kind, label) => {
                     Some(ItemKind::Action(ActionBlock { kind, label, definition }.into()))
                 }

@@ -8,20 +8,25 @@ use planwalk_lang::{Diagnostic, Str};
 use rustc_hash::FxHashMap;
 
 use super::call_checks::check_call;
+use super::constants::evaluate_early;
 use super::files::read_folder;
 use super::{Call, Caller, Config, Declarations, Item, ItemId, ItemKind, Module, ModuleId};
 use crate::address::{Key, ModulePath};
 use crate::limits::{MAX_DECLARATIONS, MAX_MODULE_DEPTH};
 use crate::links::Links;
 use crate::sources::join_path;
-use crate::{Failure, Sources, normalize_path};
-use planwalk_lang::evaluate_constant;
+use crate::{Failure, Input, Sources, normalize_path};
 
 /// Where `terraform init` lists the modules that it installed.
 const MANIFEST: &str = ".terraform/modules/modules.json";
 
 impl Config {
     pub fn load(sources: &Rc<Sources>) -> Result<Rc<Self>, Failure> {
+        Self::load_with_inputs(sources, &[])
+    }
+
+    /// `inputs` matter here only where a module's source uses a `const` variable.
+    pub fn load_with_inputs(sources: &Rc<Sources>, inputs: &[Input]) -> Result<Rc<Self>, Failure> {
         let config = Self {
             sources: sources.clone(),
             modules: Vec::new(),
@@ -31,6 +36,7 @@ impl Config {
         };
         let mut loader = Loader {
             config,
+            inputs,
             folders: FxHashMap::default(),
             installed: OnceCell::new(),
             bytes_read: Cell::new(0),
@@ -53,15 +59,16 @@ impl Config {
     }
 }
 
-struct Loader {
+struct Loader<'a> {
     config: Config,
+    inputs: &'a [Input],
     folders: FxHashMap<String, Option<Rc<Declarations>>>,
     installed: OnceCell<BTreeMap<String, String>>,
     bytes_read: Cell<usize>,
     errors: Vec<Diagnostic>,
 }
 
-impl Loader {
+impl Loader<'_> {
     fn declarations(&mut self, folder: &str) -> Option<Rc<Declarations>> {
         let read = || {
             let files = read_folder(&self.config.sources, folder, &self.bytes_read, &mut self.errors)?;
@@ -149,7 +156,8 @@ impl Loader {
     }
 
     fn folder_of(&self, parent: ModuleId, call: &Call, path: &ModulePath) -> Result<String, Diagnostic> {
-        let source = evaluate_constant(&call.source)?;
+        let source = evaluate_early(&self.config, self.inputs, parent, &call.source)
+            .map_err(|error| error.at(call.source.span()))?;
         let source = (source.as_str()).ok_or_else(|| {
             Diagnostic::error("Invalid module source", "It must be a string.").at(call.source.span())
         })?;

@@ -2,12 +2,14 @@
 
 mod call;
 mod call_checks;
+mod constants;
 mod declarations;
 mod files;
 mod items;
 mod keyed_address;
 mod load;
 mod provider;
+mod provisioners;
 pub(crate) mod reader;
 mod refactoring;
 mod resource;

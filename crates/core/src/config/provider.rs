@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use planwalk_lang::{Content, Diagnostic, Expr, PathStep, Str};
 
 use super::reader::{Definition, Reader};
-use super::{Config, ItemId, ItemKind, ModuleId, Name};
+use super::{Config, ItemId, ItemKind, ModuleId, Name, Settings};
 use crate::address::ModulePath;
 use crate::provider::{ProviderConfigAddr, ProviderSource};
 
@@ -53,7 +53,12 @@ impl ProviderName {
 }
 
 impl Provider {
-    pub(super) fn read(name: ProviderName, definition: Definition, errors: &mut Vec<Diagnostic>) -> Self {
+    pub(super) fn read(
+        name: ProviderName,
+        definition: Definition,
+        settings: &Settings,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut reader = Reader::new(&definition, &[], errors);
         for reserved in ["count", "for_each", "depends_on", "source"] {
             if let Some(attribute) = reader.take(reserved) {
@@ -63,6 +68,13 @@ impl Provider {
                     format!("A provider cannot have {reserved}."),
                 );
             }
+        }
+        let takes_nothing =
+            |local| settings.provider_source(&name.local).same_provider(&ProviderSource::implied(local));
+        if takes_nothing("null") || takes_nothing("terraform") {
+            reader.take("alias");
+            reader.take("version");
+            reader.finish();
         }
         Self { name, definition }
     }

@@ -2,8 +2,8 @@
 
 use planwalk_lang::{Block, Diagnostic, Expr, Span};
 
+use super::provisioners::provisioner_references;
 use super::reader::Reader;
-use super::resource::provisioner_references;
 use super::{KeyedAddress, ProviderName};
 use crate::address::{Mode, Pattern};
 

@@ -2,6 +2,7 @@
 
 use planwalk_lang::{Block, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
 
+use super::provisioners::provisioner_references;
 use super::reader::{BlockTypes, Definition, Reader};
 use super::{Condition, ProviderName};
 use crate::address::{Mode, ResourceName};
@@ -202,48 +203,4 @@ impl IgnoreChanges {
         let items = reader.list_of("ignore_changes", &expr);
         Self { all: false, paths: items.iter().filter_map(|item| reader.reference(item)).map(path).collect() }
     }
-}
-
-/// What the provisioners that run on create refer to. Those that run on destroy may refer to nothing else.
-pub(super) fn provisioner_references(outer: &mut Reader) -> Vec<Traversal> {
-    let references = |blocks: Vec<Block>| -> Vec<Traversal> {
-        let attributes = blocks.iter().flat_map(|block| block.body.content(|_| None).attributes);
-        attributes.flat_map(|attribute| attribute.expr.references()).collect()
-    };
-    let shared = references(outer.blocks("connection"));
-    let mut found = shared.clone();
-    for block in outer.blocks("provisioner") {
-        let mut reader = Reader::of_block(&block, &[("connection", 0)], outer.errors);
-        let on_destroy = keyword(&mut reader, "when", ["create", "destroy"]) == Some("destroy");
-        keyword(&mut reader, "on_failure", ["continue", "fail"]);
-        let mut own = references(reader.blocks("connection"));
-        own.extend(reader.attributes.iter().flat_map(|attribute| attribute.expr.references()));
-        if !on_destroy {
-            found.extend(own);
-            continue;
-        }
-        for reference in own.iter().chain(&shared).filter(|reference| !outlives_configuration(reference)) {
-            let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
-            reader.error(reference.span, "Reference in a destroy provisioner", detail);
-        }
-    }
-    found
-}
-
-fn outlives_configuration(reference: &Traversal) -> bool {
-    match &*reference.root {
-        "self" | "count" | "path" | "terraform" => true,
-        "each" => reference.steps.first().is_some_and(|(step, _)| step.name() == Some("key")),
-        _ => false,
-    }
-}
-
-fn keyword(reader: &mut Reader, name: &str, choices: [&'static str; 2]) -> Option<&'static str> {
-    let expr = reader.expr(name)?;
-    let word = reader.reference(&expr)?.root;
-    let found = choices.into_iter().find(|choice| **choice == *word);
-    if found.is_none() {
-        reader.error(expr.span(), "Unknown keyword", format!("{name} is {} or {}.", choices[0], choices[1]));
-    }
-    found
 }

@@ -19,6 +19,8 @@ pub struct Variable {
     pub nullable: bool,
     pub sensitive: bool,
     pub ephemeral: bool,
+    /// `const = true`: a module's source may use it.
+    pub constant: bool,
     pub validations: Vec<Condition>,
 }
 
@@ -74,9 +76,9 @@ impl Variable {
             nullable: reader.flag("nullable").is_none_or(|flag| flag.value),
             sensitive: reader.is_set("sensitive"),
             ephemeral: reader.is_set("ephemeral"),
+            constant: reader.is_set("const"),
             validations: Condition::read_all(&mut reader, "validation"),
         };
-        reader.flag("const");
         reader.optional_text("deprecated");
         variable.default = reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr)));
         for validation in &variable.validations {

@@ -13,11 +13,14 @@ impl Frame<'_> {
         summary: &str,
         severity: Severity,
     ) -> Result<(), Diagnostic> {
-        conditions.iter().try_for_each(|condition| match self.failure_message(condition)? {
-            Some(message) => {
-                Err(Diagnostic { severity, ..Diagnostic::error(summary, message) }.at(condition.test.span()))
+        conditions.iter().try_for_each(|condition| {
+            match self.failure_message(condition)?.filter(|_| self.world.phase != Phase::Validate) {
+                Some(message) => {
+                    Err(Diagnostic { severity, ..Diagnostic::error(summary, message) }
+                        .at(condition.test.span()))
+                }
+                None => Ok(()),
             }
-            None => Ok(()),
         })
     }
 
@@ -41,7 +44,7 @@ impl Frame<'_> {
         let result = result
             .convert(&Type::Bool)
             .map_err(|why| invalid(format!("A condition is true or false: {why}.")))?;
-        if result.as_bool() != Some(false) || self.world.phase == Phase::Validate {
+        if result.as_bool() != Some(false) {
             return Ok(None);
         }
         if !message.deep_marks().is_empty() {

@@ -70,7 +70,9 @@ impl World<'_> {
             Some(value) => variable
                 .convert(&value)
                 .map_err(|why| invalid(format!("It does not fit the type: {why}.")))?,
-            None if self.phase == Phase::Validate => Value::unknown(Type::Any),
+            None if self.phase == Phase::Validate && instance == InstanceId::ROOT => {
+                Value::unknown(Type::Any)
+            }
             None => variable.default.clone().ok_or_else(|| {
                 Diagnostic::error(
                     format!("No value for var.{name}"),
@@ -85,8 +87,9 @@ impl World<'_> {
                 "The value is ephemeral, and the variable lacks ephemeral = true.".to_owned(),
             ));
         }
-        let value = if self.phase == Phase::Validate { Value::unknown(variable.ty()) } else { value };
-        let value = value.with_marks(Marks { sensitive: variable.sensitive, ephemeral: variable.ephemeral });
+
+        let marks = Marks { sensitive: variable.sensitive, ephemeral: variable.ephemeral };
+        let value = value.with_marks(marks);
         self.values.set_named(self.config, instance, item, value.clone());
         for validation in &variable.validations {
             if let Some(message) = self.frame(instance).failure_message(validation)? {
@@ -94,7 +97,12 @@ impl World<'_> {
                 return Err(invalid(message).hint(format!("The rule is at {rule}.")));
             }
         }
-        Ok(value)
+        // While validating, only the variable's own rules see its value.
+        Ok(if self.phase == Phase::Validate {
+            Value::unknown(variable.ty()).with_marks(marks)
+        } else {
+            value
+        })
     }
 
     /// What the call or the run gives a variable, and where that is written.

@@ -69,6 +69,13 @@ fn cycle_error(plan: &Plan, edges: &[EdgeIndex]) -> Diagnostic {
         .iter()
         .find_map(|step| plan.change(step.change).item)
         .map(|item| plan.config.item(item).kind.span());
+    if let [name] = &names[..] {
+        let detail = format!(
+            "The state lists the object's own address among its dependencies, so \"{name}\" can never start."
+        );
+        return Diagnostic { span, ..Diagnostic::error("A step waits for itself", detail) }
+            .hint("Apply the move first, in a run that neither replaces nor deletes the object.");
+    }
     let detail = "Each of these steps waits for the one before it, and the first waits for the last.";
     Diagnostic { span, ..Diagnostic::error(format!("Cycle: {}", names.join(", ")), detail) }
         .hint("Split the change into two applies, or give the resources the same create_before_destroy.")

@@ -1,7 +1,5 @@
 //! A destroy plan. It starts from the state that an ordinary plan has brought up to date.
 
-use std::collections::BTreeMap;
-
 use planwalk_lang::{Diagnostic, json};
 
 use super::managed::check_prevent_destroy;
@@ -9,7 +7,6 @@ use super::orphans::provider_is_gone;
 use super::outputs::deletion;
 use super::{Action, Change, Plan, is_targeted};
 use crate::address::{InstanceAddr, Mode};
-use crate::config::ItemKind;
 use crate::order;
 use crate::state::Object;
 
@@ -43,14 +40,8 @@ pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
     plan.dropped.extend(data);
     plan.dropped.sort();
 
-    let declared = plan.config.root().outputs.iter().filter_map(|&item| match &plan.config.item(item).kind {
-        ItemKind::Output(output) => Some(&output.name),
-        _ => None,
-    });
-    let names = declared.chain(plan.prior.outputs.keys()).filter(|_| plan.targets.is_empty());
-    let outputs: BTreeMap<_, _> =
-        names.map(|name| (name, deletion(name, plan.prior.outputs.get(name)))).collect();
-    plan.outputs = outputs.into_values().collect();
+    let outputs = plan.prior.outputs.iter().filter(|_| plan.targets.is_empty());
+    plan.outputs = outputs.map(|(name, stored)| deletion(name, Some(stored))).collect();
     Ok(())
 }
 

@@ -72,9 +72,13 @@ impl Planner<'_> {
         let id = importing.id.as_deref().or_else(from_identity).unwrap_or_default();
         let config = block.evaluate(&subject.frame(&self.world))?;
         let resource_type = &block.resource_type;
-        let value = resource_type.import(id, &config).ok_or_else(|| {
-            Diagnostic::error("The type cannot be imported", format!("{} has no import.", resource_type.name))
-                .at(importing.span)
+        let is_possible = |_: &Value| importing.id.is_some() || resource_type.origin != Origin::BuiltIn;
+        let value = resource_type.import(id, &config).filter(is_possible).ok_or_else(|| {
+            Diagnostic::error(
+                "The type cannot be imported",
+                format!("{} cannot be imported in this way.", resource_type.name),
+            )
+            .at(importing.span)
         })?;
         if resource_type.origin != Origin::BuiltIn {
             let detail =

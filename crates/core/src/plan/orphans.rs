@@ -9,7 +9,7 @@ use super::walk::Planner;
 use super::{Action, Cause, Change, Reason, is_targeted};
 use crate::PlanMode;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
-use crate::config::{Config, Repetition};
+use crate::config::{Config, Name, Repetition};
 use crate::eval::PreparedBlock;
 use crate::provider::{ProviderConfigAddr, ResourceType};
 
@@ -157,14 +157,19 @@ impl Planner<'_> {
         });
         all.filter_map(|(removed, from)| {
             let module = config.find_module(&from.module)?;
-            if let Some((name, _)) = &from.resource {
-                config.module(module).find(&crate::config::Name::Resource(name.clone()))?;
-            }
+            let item = match &from.resource {
+                Some((name, _)) => config.module(module).find(&Name::Resource(name.clone()))?,
+                None => config.module(module).caller.as_ref()?.start,
+            };
             let error = Diagnostic::error(
                 "Removed, but still declared",
                 format!("The configuration still has {from}."),
             );
-            Some(error.at(removed.header).hint("Delete its block."))
+            let hint = format!(
+                "Delete this block, or the removed block at {}.",
+                config.sources.describe(removed.header)
+            );
+            Some(error.at(config.item(item).kind.span()).hint(hint))
         })
         .collect()
     }

@@ -62,10 +62,10 @@ pub(super) fn deletion(name: &Str, stored: Option<&state::Output>) -> OutputChan
 
 /// A null output is not stored.
 pub(crate) fn store(state: &mut State, output: &Output, value: &Value) {
-    let value = unknown_as_null(&value.unmarked_deep());
     if value.is_null() {
         state.outputs.remove(&output.name);
     } else {
+        let value = unknown_as_null(&value.unmarked_deep());
         state.outputs.insert(output.name.clone(), state::Output { value, sensitive: output.sensitive });
     }
 }

@@ -4,7 +4,8 @@ use planwalk_lang::{Diagnostic, Expr, PathStep, Traversal, Value};
 
 use super::walk::{Planner, Subject};
 use super::{Action, Cause, Change};
-use crate::config::KeyedAddress;
+use crate::address::ResourceAddr;
+use crate::config::{KeyedAddress, Name};
 use crate::links::{self, Reference};
 
 impl Planner<'_> {
@@ -24,11 +25,13 @@ impl Planner<'_> {
         let reference = Reference::parse(&traversal)?;
         let links::Subject::Declared(name) = &reference.subject else { return Ok(None) };
         let module = self.world.config.module(self.world.config.item(subject.block.item).module);
-        let Some(expansion) =
-            module.find(name).and_then(|item| self.expansions.get(&(subject.instance, item)))
-        else {
-            return Ok(None);
+        let absent = || {
+            Diagnostic::error("The trigger names no instance", format!("Nothing is planned for {traversal}."))
+                .at(trigger.span())
         };
+        let expansion = module.find(name).and_then(|item| self.expansions.get(&(subject.instance, item)));
+        let expansion =
+            expansion.filter(|it| !it.changes.is_empty() || it.pending.is_some()).ok_or_else(absent)?;
 
         let (key, _) = reference.selection(&traversal);
         let rest = &traversal.steps[reference.used..];
@@ -36,7 +39,12 @@ impl Planner<'_> {
             return Ok(expansion.updated.map(|at| &self.changes[at]));
         }
         let changes = &self.changes[expansion.changes.clone()];
-        let Ok(at) = changes.binary_search_by(|change| change.address.key.cmp(&key)) else { return Ok(None) };
+        let Ok(at) = changes.binary_search_by(|change| change.address.key.cmp(&key)) else {
+            // An instance that is being deleted has a change too, though one that fires nothing.
+            let module = self.world.values.instance(subject.instance).path.clone();
+            let is_stored = matches!(name, Name::Resource(name) if self.state.instance(&ResourceAddr { module, name: name.clone() }.instance(key)).is_some());
+            return if is_stored { Ok(None) } else { Err(absent()) };
+        };
         let change = &changes[at];
         let path = &rest[usize::from(matches!(rest[0].0, PathStep::Index(_)))..];
         let part = |value| path.iter().try_fold(value, |value: &Value, (step, _)| value.step(step));

@@ -22,7 +22,8 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
         }
         for &verb in change.action.verbs() {
             let cbd = match verb {
-                Verb::Delete | Verb::Forget => is_cbd_delete(plan, change),
+                Verb::Delete => is_cbd_delete(plan, change),
+                Verb::Forget => false,
                 _ => {
                     change.action == Action::CreateThenDelete || resource.is_some_and(|it| it.asks_for_cbd())
                 }

@@ -5,6 +5,7 @@ use planwalk_lang::Diagnostic;
 
 use crate::order::draft::Draft;
 use crate::order::{Node, Rule, Turn, Wait};
+use crate::plan::Verb;
 
 pub fn run(draft: &mut Draft) -> Result<(), Diagnostic> {
     // A junction behind deletes holds deletes of one kind, so any of them speaks for it.
@@ -35,7 +36,7 @@ fn can_turn(rule: Rule) -> bool {
 }
 
 fn turn_of(draft: &Draft, node: NodeIndex) -> Option<Turn> {
-    let step = draft.graph[node].step().filter(|step| step.verb.removes())?;
+    let step = draft.graph[node].step().filter(|step| step.verb == Verb::Delete)?;
     let goes_last =
         draft.plan.rules.updates_before_lone_deletes && !draft.plan.change(step.change).action.is_replace();
     step.cbd.then_some(Turn::CreateBeforeDestroy).or(goes_last.then_some(Turn::LoneDeleteLast))
