@@ -1,0 +1,41 @@
+//! `order`: what each step waits for.
+
+use petgraph::Direction::Incoming;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use planwalk_core::Plan;
+use serde::Serialize;
+
+use super::Each;
+
+#[derive(Serialize)]
+struct Entry<'a, A, W> {
+    id: &'a str,
+    after: A,
+    /// One reason for each item of `after`.
+    why: W,
+}
+
+/// By node, a step's id or a junction's number.
+pub fn node_ids(plan: &Plan) -> Vec<String> {
+    let id = |node: NodeIndex| {
+        plan.order.step(node).map_or_else(|| format!("#{}", node.index()), |step| plan.step_id(step))
+    };
+    plan.order.graph.node_indices().map(id).collect()
+}
+
+/// Each node comes after all that it waits for.
+pub fn order<'a, W: Serialize>(
+    plan: &'a Plan,
+    ids: &'a [String],
+    why: impl Fn(EdgeIndex) -> W + Copy + 'a,
+) -> impl Serialize {
+    Each(plan.order.sorted.iter().map(move |&node| {
+        let waits = plan.order.graph.edges_directed(node, Incoming);
+        Entry {
+            id: &ids[node.index()],
+            after: Each(waits.clone().map(|wait| &ids[wait.source().index()])),
+            why: Each(waits.map(move |wait| why(wait.id()))),
+        }
+    }))
+}
