@@ -1,0 +1,31 @@
+use std::io::{self, BufWriter};
+use std::process::ExitCode;
+use std::{env, thread};
+
+use anstream::{AutoStream, ColorChoice};
+use planwalk::{Printer, STACK_BYTES, Shell};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+fn main() -> anyhow::Result<ExitCode> {
+    let folder = env::current_dir()?;
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let (stdout, stderr) = (io::stdout(), io::stderr());
+        let variables =
+            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let mut shell = Shell {
+            folder,
+            variables: variables.collect(),
+            out: Printer {
+                colour: AutoStream::choice(&stdout) != ColorChoice::Never,
+                writer: &mut BufWriter::with_capacity(BUFFER_BYTES, stdout.lock()),
+            },
+            err: Printer {
+                colour: AutoStream::choice(&stderr) != ColorChoice::Never,
+                writer: &mut stderr.lock(),
+            },
+        };
+        planwalk::run(env::args_os().skip(1), &mut shell)
+    })?;
+    Ok(worker.join().map_or(ExitCode::from(101), ExitCode::from))
+}

@@ -1,0 +1,75 @@
+//! What a command finds around it. Tests give it a folder and buffers of their own.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+use planwalk_core::Sources;
+use planwalk_lang::Diagnostic;
+use planwalk_report::text;
+use planwalk_view::Tone;
+use serde::Serialize;
+
+pub struct Shell<'a> {
+    /// The current folder.
+    pub folder: PathBuf,
+    pub variables: BTreeMap<String, String>,
+    pub out: Printer<'a>,
+    pub err: Printer<'a>,
+}
+
+pub struct Printer<'a> {
+    pub writer: &'a mut dyn Write,
+    pub colour: bool,
+}
+
+impl Printer<'_> {
+    pub fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
+        let style = if self.colour { style(tone) } else { Style::new() };
+        writeln!(self.writer, "{style}{}{style:#}", text::printable(line))
+    }
+
+    pub fn blank(&mut self) -> io::Result<()> {
+        writeln!(self.writer)
+    }
+
+    /// Prints the lines that `produce` emits.
+    pub fn lines(&mut self, produce: impl FnOnce(&mut dyn FnMut(Tone, &str))) -> io::Result<()> {
+        let mut result = Ok(());
+        produce(&mut |tone, line| {
+            if result.is_ok() {
+                result = self.line(tone, line);
+            }
+        });
+        result
+    }
+
+    pub fn diagnostics(&mut self, diagnostics: &[Diagnostic], sources: &Sources) -> io::Result<()> {
+        diagnostics.iter().try_for_each(|diagnostic| {
+            self.lines(|emit| text::diagnostic_lines(diagnostic, sources, emit))?;
+            self.blank()
+        })
+    }
+
+    pub fn json(&mut self, document: &impl Serialize) -> io::Result<()> {
+        // The serialiser writes a few bytes at a time, which is slow through `dyn Write`.
+        let mut buffer = io::BufWriter::with_capacity(64 << 10, &mut self.writer);
+        serde_json::to_writer(&mut buffer, document)?;
+        writeln!(buffer)?;
+        buffer.flush()
+    }
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Heading => Style::new().bold(),
+        Tone::Comment => Style::new().dimmed(),
+        Tone::Create => AnsiColor::Green.on_default(),
+        Tone::Update => AnsiColor::Yellow.on_default(),
+        Tone::Delete => AnsiColor::Red.on_default(),
+        Tone::Read => AnsiColor::Cyan.on_default(),
+        Tone::ForcesReplacement => AnsiColor::Magenta.on_default(),
+    }
+}

@@ -1,0 +1,67 @@
+//! A project as a scenario that stands alone, for the page.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use planwalk_core::{Config, Input, Sources};
+use planwalk_lang::{FileId, parse_file, parse_json_file};
+use planwalk_view::Scenario;
+
+use crate::project::Project;
+
+impl Project {
+    /// It holds the files that planning reads, and no others.
+    pub fn scenario(&self) -> Result<Scenario> {
+        // A plan that fails has still read the files that the user needs in order to mend it.
+        drop(self.plan());
+        let mut scenario = self.settings.clone();
+        scenario.state = String::from_utf8(self.state.clone())
+            .with_context(|| format!("{} is not UTF-8", self.state_name))?;
+        for (path, bytes) in self.disk.files_read() {
+            if planwalk_import::comes_from_plan(&path) || str::from_utf8(&bytes).is_ok() {
+                let text = str::from_utf8(&bytes).with_context(|| format!("{path} is not UTF-8"))?;
+                scenario.files.insert(path, text.into());
+            }
+        }
+        self.add_variables(&mut scenario);
+        Ok(scenario)
+    }
+
+    /// In a scenario, values beat files. So a value is left out where a file beats it on the command line.
+    fn add_variables(&self, scenario: &mut Scenario) {
+        let config = Config::load(&Sources::new(self.disk.clone())).ok();
+        let declared = |name: &str| {
+            config.iter().flat_map(|it| it.root().declarations.variables()).any(|it| &*it.name == name)
+        };
+        let is_automatic = |path: &&String| {
+            let stem = path.trim_end_matches(".json");
+            !path.contains('/') && (stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars"))
+        };
+        let automatic: BTreeSet<_> =
+            scenario.files.keys().filter(is_automatic).flat_map(|path| names_set(scenario, path)).collect();
+        for input in &self.inputs {
+            match input {
+                Input::Environment { name, .. } if !declared(name) || automatic.contains(name) => {}
+                Input::Environment { name, text } | Input::Flag { name, text } => {
+                    scenario.variables.insert(name.clone(), text.clone());
+                }
+                Input::File { path } => {
+                    for name in names_set(scenario, path) {
+                        scenario.variables.remove(&name);
+                    }
+                    scenario.variable_files.push(path.clone());
+                }
+                Input::Value { .. } => {}
+            }
+        }
+    }
+}
+
+fn names_set(scenario: &Scenario, path: &str) -> Vec<String> {
+    let parse = if path.ends_with(".json") { parse_json_file } else { parse_file };
+    let body = scenario.files.get(path).and_then(|text| parse(FileId::default(), text).ok());
+    body.iter()
+        .flat_map(|body| body.content(|_| None).attributes)
+        .map(|attribute| attribute.name.to_string())
+        .collect()
+}
