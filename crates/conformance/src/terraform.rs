@@ -16,10 +16,15 @@ pub struct Terraform {
 }
 
 impl Terraform {
-    /// The binary at `$TERRAFORM`, with providers from `$TF_PLUGIN_DIR` or from `../plugins` beside its folder.
+    /// The binary at `$TERRAFORM`.
     pub fn from_environment() -> Result<Self> {
         let binary =
             env::var_os("TERRAFORM").context("set TERRAFORM to a binary's path: see docs/fidelity.md")?;
+        Self::at(binary.as_ref())
+    }
+
+    /// Providers come from `$TF_PLUGIN_DIR`, or from `plugins` beside the binary's folder.
+    pub fn at(binary: &Path) -> Result<Self> {
         let binary = std::path::absolute(binary)?;
         let beside = || binary.ancestors().nth(2).unwrap_or(&binary).join("plugins");
         let plugins = env::var_os("TF_PLUGIN_DIR").map_or_else(beside, PathBuf::from);

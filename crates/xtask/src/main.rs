@@ -26,10 +26,12 @@ fn main() -> Result<()> {
     match arguments.first().map_or("help", String::as_str) {
         "serve" => run(cargo("run --release --package planwalk --").args(&arguments)),
         "test" => checks::run_all(),
-        "check" | "generate" | "record" | "compare" => run(conformance().args(&arguments)),
+        "check" | "generate" | "record" | "compare" => {
+            run(cargo("run --quiet --package planwalk-conformance --").args(&arguments))
+        }
         "bench" => {
             run(&mut cargo("build --release --package planwalk"))?;
-            run(conformance().args(&arguments))
+            run(cargo("run --quiet --package planwalk-bench --").args(&arguments[1..]))
         }
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
@@ -37,10 +39,6 @@ fn main() -> Result<()> {
         }
         other => bail!("there is no command `{other}`\n\n{USAGE}"),
     }
-}
-
-fn conformance() -> Command {
-    cargo("run --quiet --package planwalk-conformance --")
 }
 
 fn workspace() -> &'static Path {
