@@ -44,11 +44,11 @@ impl Planner<'_> {
             }
             None => self.world.diagnostics.push(unknown_result(address, block)),
         }
-        let (is_known, value) = (result.is_some(), result.unwrap_or_else(|| unread.clone()));
+        let (is_known, value) = (result.is_some(), result.unwrap_or(unread));
         if block.resource.check.is_some() && !self.is_refresh_only() {
             self.changes.push(Change {
                 reason: Some(Reason::CheckNested),
-                ..subject.change(Action::Read, None, unread)
+                ..subject.change(Action::Read, None, value.clone())
             });
         }
         self.reads.push(DataRead {

@@ -5,15 +5,14 @@ use planwalk_lang::{Diagnostic, json};
 use super::managed::check_prevent_destroy;
 use super::orphans::provider_is_gone;
 use super::outputs::deletion;
-use super::{Action, Change, Plan, is_targeted};
+use super::{Action, Change, Plan};
 use crate::address::{InstanceAddr, Mode};
 use crate::order;
 use crate::state::Object;
 
 pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
     let reader = json::Reader::default();
-    let managed = plan.prior.objects().filter(|(address, ..)| address.mode() == Mode::Managed);
-    let changes = managed.map(|(address, deposed, object)| {
+    let changes = plan.prior.objects().map(|(address, deposed, object)| {
         Ok(Change { deposed: deposed.cloned(), ..delete(plan, address, object, &reader)? })
     });
     plan.changes = changes.collect::<Result<_, Diagnostic>>()?;
@@ -22,6 +21,9 @@ pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
         let mut kept = kept.into_iter();
         plan.changes.retain(|_| kept.next() == Some(true));
     }
+    // Data sources take part in targeting, and then leave the state with no step.
+    let data = plan.changes.extract_if(.., |change| change.address.mode() == Mode::Data);
+    plan.dropped.extend(data.map(|change| change.address));
     for change in &plan.changes {
         match change.item.and_then(|item| plan.config.resource(item)) {
             Some(resource) => check_prevent_destroy(resource, change)?,
@@ -32,12 +34,6 @@ pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
             ),
         }
     }
-    let data = plan
-        .prior
-        .objects()
-        .map(|(address, ..)| address)
-        .filter(|it| it.mode() == Mode::Data && is_targeted(&plan.targets, it));
-    plan.dropped.extend(data);
     plan.dropped.sort();
 
     let outputs = plan.prior.outputs.iter().filter(|_| plan.targets.is_empty());

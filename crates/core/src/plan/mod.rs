@@ -3,6 +3,7 @@
 mod change;
 pub(crate) mod data;
 pub(crate) mod decide;
+mod deposed;
 mod destroy;
 mod given;
 mod ignore_changes;

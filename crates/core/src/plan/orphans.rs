@@ -35,7 +35,9 @@ impl Planner<'_> {
         let provider = self.state.resources[resource].provider.clone();
         let first = self.changes.len();
         for (address, deposed) in self.objects_of(resource) {
-            if !whole_module && !is_targeted(&self.request.targets, &address) {
+            if !self.is_in_reach(&address, &deposed, || {
+                whole_module || is_targeted(&self.request.targets, &address)
+            }) {
                 continue;
             }
             if address.mode() == Mode::Data {
@@ -70,7 +72,7 @@ impl Planner<'_> {
             let expansion = instance.and_then(|instance| self.expansions.get(&(instance, block.item)));
             let is_configured =
                 expansion.is_some_and(|expansion| expansion.keys.binary_search(&address.key).is_ok());
-            let is_wanted = wanted(&address);
+            let is_wanted = self.is_in_reach(&address, &deposed, || wanted(&address));
             let stays =
                 !is_wanted || (self.is_refresh_only() && address.mode() == Mode::Managed && !is_configured);
             if let (true, None, Some(instance), Some(object)) =
@@ -107,6 +109,25 @@ impl Planner<'_> {
             expansion.pending.get_or_insert(first);
         }
         Ok(())
+    }
+
+    /// A deposed object can be deleted although `--target` leaves its block out.
+    pub fn plan_untargeted_deposed(&mut self, selection: &[bool]) -> Result<(), Diagnostic> {
+        for (item, _) in self.world.config.resources().filter(|(item, _)| !selection[item.index()]) {
+            for resource in self.stored.remove(&item).unwrap_or_default() {
+                self.plan_leftovers(self.world.setting.blocks.get(item), &resource, &|_| false)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_in_reach(
+        &self,
+        address: &InstanceAddr,
+        deposed: &Option<Str>,
+        if_current: impl Fn() -> bool,
+    ) -> bool {
+        if deposed.is_some() { self.deposed_in_reach.contains(address) } else { if_current() }
     }
 
     fn objects_of(&self, resource: &ResourceAddr) -> Vec<(InstanceAddr, Option<Str>)> {

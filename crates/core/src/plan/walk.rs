@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use petgraph::Direction::Incoming;
 use planwalk_lang::{Diagnostic, Memo, Severity, Span, Value, json};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::ImportRequest;
 use super::moves::{self, Moves};
@@ -29,6 +29,7 @@ pub(super) struct Planner<'a> {
     pub cbd: Reached,
     pub ancestry: Ancestry<'a>,
     pub imports: FxHashMap<InstanceAddr, ImportRequest>,
+    pub deposed_in_reach: FxHashSet<InstanceAddr>,
     pub changes: Vec<Change>,
     pub reads: Vec<DataRead>,
     pub dropped: Vec<InstanceAddr>,
@@ -41,7 +42,7 @@ pub(super) struct Planner<'a> {
     pub watched: FxHashMap<ItemId, Vec<(ItemId, Span)>>,
     pub last_results: FxHashMap<InstanceAddr, Value>,
     /// The resources of the state, by their block.
-    stored: FxHashMap<ItemId, Vec<ResourceAddr>>,
+    pub stored: FxHashMap<ItemId, Vec<ResourceAddr>>,
     reader: json::Reader,
 }
 
@@ -86,6 +87,7 @@ pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>)
         }
     }
     if errors.is_empty() {
+        errors.extend(planner.plan_untargeted_deposed(&selection).err());
         errors.extend(
             planner.check_moves().into_iter().chain(planner.check_removed()).chain(planner.unused_imports()),
         );
@@ -117,6 +119,7 @@ impl<'a> Planner<'a> {
         Ok(Self {
             request,
             world,
+            deposed_in_reach: super::deposed::in_reach(&state, &request.targets),
             state,
             seed,
             moves,

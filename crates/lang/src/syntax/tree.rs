@@ -122,6 +122,15 @@ impl Expr {
             ExprKind::Literal(value) if value.is_null() || value.as_bool().is_some() => {
                 word(value.to_string().into())
             }
+            // `null.west` names a configuration of the provider `null`.
+            ExprKind::Access(start, steps) if matches!(start.kind(), ExprKind::Literal(_)) => {
+                let constant = |step: &Step| match step {
+                    Step::Constant(step, span) => Some((step.clone(), *span)),
+                    _ => None,
+                };
+                let steps = steps.iter().map(constant).collect::<Option<_>>()?;
+                Some(Traversal { steps, ..word(start.as_keyword()?)? })
+            }
             _ => None,
         }
     }

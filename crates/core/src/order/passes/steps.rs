@@ -24,9 +24,7 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
             let cbd = match verb {
                 Verb::Delete => is_cbd_delete(plan, change),
                 Verb::Forget => false,
-                _ => {
-                    change.action == Action::CreateThenDelete || resource.is_some_and(|it| it.asks_for_cbd())
-                }
+                _ => resource.is_some_and(|it| it.asks_for_cbd()),
             };
             let node = draft.graph.add_node(Node::Step(Step { verb, change: id, cbd }));
             match verb {
