@@ -24,6 +24,9 @@ impl Project {
             }
         }
         self.add_variables(&mut scenario);
+        if !scenario.saved_changes.is_empty() {
+            scenario.saved_for = scenario.fingerprint();
+        }
         Ok(scenario)
     }
 

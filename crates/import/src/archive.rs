@@ -63,7 +63,10 @@ impl<'a> Archive<'a> {
             CompressionMethod::STORE => packed.get(..entry.size as usize).map(Vec::from),
             CompressionMethod::DEFLATE => decompress_to_vec_with_limit(packed, entry.size as usize).ok(),
             _ => {
-                return Err(format!("{} is encrypted, or packed by a method other than Deflate.", entry.path));
+                return Err(format!(
+                    "{} is encrypted, or packed by a method other than Deflate.",
+                    entry.path
+                ));
             }
         };
         let whole = bytes.filter(|bytes| rawzip::crc32(bytes) == entry.checksum);

@@ -31,7 +31,7 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
             project.push((path, bytes));
         } else if archive::is_zip(&bytes) {
             let archive = archive::Archive::open(&bytes).map_err(about(&path))?;
-            if archive.has(saved_plan::ACTIONS) {
+            if saved_plan::is_one(&archive) {
                 plans.push((path, bytes));
             } else if !has_configuration {
                 project.extend(archive.unpack(wanted).map_err(about(&path))?);
@@ -49,7 +49,7 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
     }
 
     let mut notes = Notes::new();
-    let mut scenario = Scenario { saved_changes: Vec::new(), ..current.clone() };
+    let mut scenario = current.clone();
     if project.iter().any(|(path, _)| is_configuration(path)) {
         scenario = folder::open(project, &mut notes)?;
     } else if project.iter().any(|(path, _)| folder::is_variables(path)) {
@@ -71,7 +71,10 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
 /// Gives a scenario the actions of a saved plan or of its JSON form. A saved plan also brings its own configuration
 /// and state. Of the scenario's files only those stay that `file()` might read, since no plan holds them.
 pub fn add_plan(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
-    if is_saved_plan(bytes) { saved_plan::add(bytes, scenario) } else { shown_plan::add(bytes, scenario) }
+    let add = if is_saved_plan(bytes) { saved_plan::add } else { shown_plan::add };
+    let notes = add(bytes, scenario)?;
+    scenario.saved_for = scenario.fingerprint();
+    Ok(notes)
 }
 
 /// Whether a plan is in the form that holds its configuration and state.

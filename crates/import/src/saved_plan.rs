@@ -13,10 +13,15 @@ use crate::archive::Archive;
 use crate::folder::{self, InstalledModule, Manifest};
 use crate::{Notes, text, values};
 
-pub const ACTIONS: &str = "tfplan";
+const ACTIONS: &str = "tfplan";
 const STATE: &str = "tfstate";
 const MODULES: &str = "tfconfig/modules.json";
 const FORMAT_VERSION: u64 = 3;
+
+/// One name is not enough, since a zipped project may hold a saved plan that is called `tfplan`.
+pub fn is_one(archive: &Archive) -> bool {
+    [ACTIONS, STATE, MODULES].iter().filter(|path| archive.has(path)).count() > 1
+}
 
 pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     let wanted = |path: &str| path == ACTIONS || path == STATE || path.starts_with("tfconfig/");

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use planwalk_core::config::Variable;
+use planwalk_core::{Config, Sources};
 use planwalk_lang::json::Plain;
 use planwalk_lang::{Number, Type, Value};
 use planwalk_view::{BehavesLike, SavedChange, Scenario};
@@ -46,14 +48,38 @@ fn unpack(packed: &Packed) -> Option<Value> {
     })
 }
 
-/// The plan's variables go into a file, since `-var` text cannot hold every value.
-pub fn set_variables(variables: BTreeMap<&str, Value>, scenario: &mut Scenario) {
+/// A value goes where `-var` text goes, which the page masks if it is sensitive. What that text cannot express goes
+/// into a file.
+pub fn set_variables(values: BTreeMap<&str, Value>, scenario: &mut Scenario) {
     scenario.variables.clear();
     scenario.variable_files.clear();
-    if !variables.is_empty() {
-        let plain: BTreeMap<_, _> = variables.iter().map(|(name, value)| (name, Plain(value))).collect();
-        scenario.files.insert(VARIABLES_FILE.into(), pretty(&plain));
+    let config = Config::load(&Sources::in_memory(&scenario.files)).ok();
+    let declared: BTreeMap<_, _> = config
+        .iter()
+        .flat_map(|config| config.root().declarations.variables())
+        .map(|it| (&*it.name, it))
+        .collect();
+    let mut rest = BTreeMap::new();
+    for (name, value) in &values {
+        match declared.get(name).and_then(|variable| flag_text(variable, value)) {
+            Some(text) => drop(scenario.variables.insert((*name).into(), text)),
+            None => drop(rest.insert(name, Plain(value))),
+        }
+    }
+    if !rest.is_empty() {
+        scenario.files.insert(VARIABLES_FILE.into(), pretty(&rest));
         scenario.variable_files.push(VARIABLES_FILE.into());
+    }
+}
+
+/// `-var` takes a string as it stands, unless the variable's type calls for an expression.
+fn flag_text(variable: &Variable, value: &Value) -> Option<String> {
+    match variable.constraint.as_ref().map(|constraint| constraint.ty()) {
+        None => value.as_str().map(String::from),
+        Some(Type::String | Type::Number | Type::Bool) => {
+            value.convert(&Type::String).ok()?.as_str().map(String::from)
+        }
+        Some(_) => Some(value.to_string()),
     }
 }
 

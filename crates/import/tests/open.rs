@@ -100,7 +100,11 @@ fn a_state_alone_joins_the_current_files() {
 fn saved_plans_of_each_release_give_the_same_actions() {
     for name in ["terraform-1.5.7", "terraform-1.8.5", "terraform-1.15.5", "opentofu-1.11"] {
         let saved = fresh(vec![plan(&format!("{name}.tfplan"))]).unwrap();
-        assert_eq!(paths(&saved), ["../shared/server/main.tf", "main.tf", "plan.tfvars.json"]);
+        assert_eq!(paths(&saved), ["../shared/server/main.tf", "main.tf"]);
+        assert_eq!(
+            saved.variables,
+            [("release".into(), "2".into()), ("zones".into(), "[\"a\"]".into())].into()
+        );
         assert_eq!(saved.run.replace, ["terraform_data.cache[0]"]);
         assert_eq!(saved.behaviour.like == BehavesLike::OpenTofu, name.starts_with("opentofu"));
 

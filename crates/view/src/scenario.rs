@@ -2,6 +2,7 @@
 //! removed, and every field has a default.
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,8 @@ pub struct Scenario {
     pub data_values: BTreeMap<String, String>,
     /// The provider's own decisions, from a saved plan.
     pub saved_changes: Vec<SavedChange>,
+    /// The [`Self::fingerprint`] at the time when `saved_changes` were made.
+    pub saved_for: String,
     pub schedule: ScheduleOptions,
 }
 
@@ -60,12 +63,29 @@ impl Default for Scenario {
             answers: Vec::new(),
             data_values: BTreeMap::new(),
             saved_changes: Vec::new(),
+            saved_for: String::new(),
             schedule: ScheduleOptions::default(),
         }
     }
 }
 
 impl Scenario {
+    /// A short text that changes with the files, the variables and the state.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = fnv::FnvHasher::default();
+        let entries = self.files.iter().chain(&self.variables).flat_map(|(name, text)| [name, text]);
+        for text in entries.chain(&self.variable_files).chain([&self.state]) {
+            hasher.write(text.as_bytes());
+            hasher.write_u8(0xff);
+        }
+        format!("{:016x}", hasher.finish())
+    }
+
+    /// Whether `saved_changes` were made for something other than what the scenario holds now.
+    pub fn is_edited_since_saved(&self) -> bool {
+        !self.saved_changes.is_empty() && self.saved_for != self.fingerprint()
+    }
+
     /// The scenario of the next run, once this one has left `state`. What held for one run only is dropped.
     pub fn after_apply(&self, state: String) -> Self {
         Self {
