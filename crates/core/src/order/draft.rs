@@ -5,11 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Graph, Node, Rule, Source, Step, Wait};
 use crate::Plan;
+use crate::address::Pattern;
 use crate::config::ItemId;
 use crate::plan::{Change, ChangeId, Verb};
 
 pub(super) struct Draft<'a> {
     pub plan: &'a Plan,
+ pub targets: &'a [Pattern],
     /// It starts with a node for each item, at the item's own index.
     pub graph: Graph,
     /// The [`Node::Done`] of each resource that has one.
@@ -19,13 +21,13 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, targets: &'a [Pattern]) -> Self {
         let size = plan.config.items.len() + plan.changes.len();
         let mut graph = Graph::with_capacity(2 * size, 4 * size);
         for item in plan.config.item_ids() {
             graph.add_node(Node::Item(item));
         }
-        Self { plan, graph, done: FxHashMap::default(), doubtful: Vec::new() }
+        Self { plan, targets, graph, done: FxHashMap::default(), doubtful: Vec::new() }
     }
 
     pub fn wait(&mut self, earlier: NodeIndex, later: NodeIndex, rule: Rule, source: Source) {

@@ -9,7 +9,8 @@ pub use graph::{Graph, Node, Order, Rule, Source, Step, Turn, Wait};
 use petgraph::graph::EdgeIndex;
 use planwalk_lang::Diagnostic;
 
-use crate::{Cycle, Failure, Plan, traversal};
+use crate::address::Pattern;
+use crate::{Cycle, Failure, Plan, PlanMode, traversal};
 
 type Pass = fn(&mut Draft) -> Result<(), Diagnostic>;
 
@@ -32,15 +33,17 @@ const PASSES: [Pass; 10] = [
     passes::targets::keep,
 ];
 
-fn build(plan: &Plan) -> Result<Graph, Diagnostic> {
-    let mut draft = Draft::new(plan);
+fn build(plan: &Plan, targets: &[Pattern]) -> Result<Graph, Diagnostic> {
+    let mut draft = Draft::new(plan, targets);
     PASSES.iter().try_for_each(|pass| pass(&mut draft))?;
     Ok(draft.graph)
 }
 
 /// Gives a plan its order, or fails with a cycle.
 pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
-    plan.order.graph = build(&plan)?;
+    // A destroy plan has been cut down to its targets already.
+ let targets = if plan.mode == PlanMode::Destroy { &[] } else { &plan.targets[..] };
+   plan.order.graph = build(&plan, targets)?;
     match traversal::sort(&plan.order.graph) {
         Ok(sorted) => {
             plan.order.sorted = sorted;
@@ -56,7 +59,7 @@ pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
 /// By change, whether it is a target or something that a target waits for.
 pub(crate) fn changes_kept_by_targets(plan: &Plan) -> Result<Vec<bool>, Diagnostic> {
     let mut kept = vec![false; plan.changes.len()];
-    build(plan)?.node_weights().filter_map(Node::step).for_each(|step| kept[step.change.0 as usize] = true);
+    build(plan, &plan.targets)?.node_weights().filter_map(Node::step).for_each(|step| kept[step.change.0 as usize] = true);
     Ok(kept)
 }
 

@@ -10,7 +10,7 @@ use crate::plan::{is_targeted, is_targeted_block};
 use crate::traversal::keep_for_targets;
 
 pub fn keep(draft: &mut Draft) -> Result<(), Diagnostic> {
-    let (config, targets) = (&*draft.plan.config, &draft.plan.targets);
+    let (config, targets) = (&*draft.plan.config, draft.targets);
     if targets.is_empty() {
         return Ok(());
     }
