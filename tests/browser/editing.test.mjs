@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { playgroundTests } from "./harness.mjs";
+
+const it = playgroundTests();
+const servers = (count) => `resource "terraform_data" "server" {\n  count = ${count}\n}\n`;
+const plan = (add, change, destroy) => `Plan: ${add} to add, ${change} to change, ${destroy} to destroy.`;
+const terraformState = readFileSync(new URL("fixtures/shop/terraform.tfstate", import.meta.url), "utf8");
+
+it("the plan follows typing, and Apply makes the result the next prior state", async (ui) => {
+  await ui.history(servers(1));
+  for (const key of ["ArrowUp", "ArrowUp", "End", "Backspace", "3"]) await ui.page.keyboard.press(key);
+  await ui.planned();
+  assert.equal(await ui.summary(), plan(3, 0, 0));
+  assert.match(await ui.page.locator(".cm-hint").getAttribute("data-text"), /^\+ 3/);
+
+  await ui.apply();
+  assert.match(await ui.summary(), /^No changes/);
+  await ui.write("Configuration", servers(2));
+  assert.equal(await ui.summary(), plan(0, 0, 1));
+
+  await ui.press("Run 1");
+  assert.equal(await ui.summary(), plan(3, 0, 0));
+  await ui.press("Run now");
+  assert.match(await (await ui.editor("Configuration")).textContent(), /count = 2/);
+});
+
+it("broken HCL keeps the last picture, marked stale, until it is put right", async (ui) => {
+  await ui.history(servers(2));
+  const cards = await ui.cards();
+  await ui.write("Configuration", servers('"2'));
+  await ui.page.getByText("Stale").waitFor();
+  await ui.page.locator(".cm-lintRange-error, .cm-lintPoint-error").first().waitFor({ state: "attached" });
+  assert.match(await ui.problems.textContent(), /main\.tf:2/);
+  assert.deepEqual(await ui.cards(), cards);
+  assert.ok(await ui.button("Apply").isDisabled());
+
+  await ui.write("Configuration", servers(4));
+  assert.equal(await ui.summary(), plan(4, 0, 0));
+  assert.equal(await ui.page.getByText("Stale").count(), 0);
+});
+
+it("a state that Terraform wrote can be pasted, however it was saved", async (ui) => {
+  await ui.history("");
+  for (const text of [terraformState, `\uFEFF${terraformState.replaceAll("\n", "\r\n")}`]) {
+    await ui.write("Prior state", "{ broken");
+    await ui.page.getByText("Stale").waitFor();
+    await ui.write("Prior state", text);
+    assert.equal(await ui.summary(), plan(0, 0, 4));
+    await ui.page.getByText("correct-horse").waitFor({ state: "detached" });
+  }
+  const steps = await ui.startedSteps();
+  assert.deepEqual(
+    [steps[0], steps[3]],
+    ["delete module.web.terraform_data.balancer", "delete terraform_data.database"],
+  );
+});
+
+it("a reload keeps the draft, broken or not, and looking at an example does not replace it", async (ui, site) => {
+  await ui.history(servers(1), `${servers(5)}resource "`);
+  await ui.page.reload();
+  await ui.planned();
+  assert.match(await (await ui.editor("Configuration")).textContent(), /count = 5\}resource "$/);
+  await ui.example("count-churn");
+  await ui.visit(site.url);
+  await ui.press("Run 1");
+  assert.equal(await ui.summary(), plan(1, 0, 0));
+});
+
+it("work that an example replaced comes back with Undo", async (ui) => {
+  await ui.history(servers(7));
+  await ui.example("count-churn");
+  await ui.press("Undo");
+  assert.equal(await ui.summary(), plan(7, 0, 0));
+});
+
+it("modules are folders of tabs, and an error leads to its file", async (ui) => {
+  await ui.history('module "web" {\n  source = "./modules/web"\n}\n');
+  await ui.press("New file");
+  await ui.page.getByRole("textbox", { name: "File path" }).fill("modules/web/main.tf");
+  await ui.page.keyboard.press("Enter");
+  await ui.write("Configuration", servers("var.missing"));
+  await ui.choose("Folder", "./");
+  await ui.press("modules/web/main.tf:2", ui.problems);
+  assert.match(await ui.page.locator(".cm-lit").textContent(), /var\.missing/);
+  await ui.write("Configuration", servers(1));
+  assert.deepEqual(await ui.startedSteps(), ["create module.web.terraform_data.server[0]"]);
+});
+
+it("variables and run options are controls", async (ui) => {
+  await ui.history(`variable "n" {\n  type = number\n}\n${servers("var.n")}`);
+  await ui.tab("Options");
+  await ui.enter("n", "3");
+  assert.equal(await ui.summary(), plan(3, 0, 0));
+  await ui.apply();
+  await ui.enter("-replace", "terraform_data.server[0], terraform_data.server[2]");
+  assert.equal(await ui.summary(), plan(2, 0, 2));
+  await ui.enter("-replace", "");
+  await ui.choose("Mode", "Destroy");
+  await ui.enter("-target", "terraform_data.server[1]");
+  assert.equal(await ui.summary(), plan(0, 0, 1));
+});
+
+it("a plan past the limits is refused, and a slow one gives way to the next edit", async (ui) => {
+  await ui.history(servers(2_000_000_000));
+  assert.match(await ui.problems.textContent(), /main\.tf:2/);
+  await ui.page.keyboard.press("ControlOrMeta+a");
+  await ui.page.keyboard.insertText(servers(100_000));
+  await ui.write("Configuration", servers(2));
+  assert.equal(await ui.summary(), plan(2, 0, 0));
+});
+
+it("names and values stay text", async (ui) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  await ui.history(
+    `resource "terraform_data" "a" {\n  for_each = toset(["${markup}"])\n  input = each.key\n}`,
+  );
+  for (const view of ["Objects", "Order", "Plan"]) {
+    await ui.tab(view);
+    assert.ok((await ui.page.getByRole("main").textContent()).includes(markup), view);
+    assert.equal(await ui.page.locator("img[onerror]").count(), 0);
+  }
+});
