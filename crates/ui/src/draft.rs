@@ -1,5 +1,7 @@
 //! The draft in the browser's storage. Its JSON is a versioned format.
 
+use std::cell::Cell;
+
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::JSON;
@@ -47,16 +49,18 @@ pub fn use_draft(session: &Session, work: &Shared<Work>) {
     let warned = use_mut_ref(|| false);
     use_effect_with(work.clone(), move |work| {
         let pending = (session.config.keep_draft && work.is_draft()).then(|| {
-            let (soon, now) = (work.clone(), work.clone());
-            let timer = Timeout::new(SAVE_AFTER_MS, move || {
-                let failed = save(&soon).is_none();
+            // Saved once, so that closing an old tab does not overwrite what a newer one has saved.
+            let unsaved = Cell::new(Some(work.clone()));
+            let flush = Callback::from(move |()| {
+                let failed = unsaved.take().is_some_and(|work| save(&work).is_none());
                 if !warned.replace(failed) && failed {
                     session
                         .send(Msg::Tell("This browser cannot store the draft, so a reload loses it.".into()));
                 }
             });
-            let window = web_sys::window().expect("the UI runs in a window");
-            (timer, EventListener::new(&window, "pagehide", move |_| _ = save(&now)))
+            let (window, on_leaving) = (web_sys::window().expect("the UI runs in a window"), flush.clone());
+            let listener = EventListener::new(&window, "pagehide", move |_| on_leaving.emit(()));
+            (listener, Timeout::new(SAVE_AFTER_MS, move || flush.emit(())))
         });
         move || drop(pending)
     });

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::app::ModelProps;
 use crate::model::{Model, Msg};
-use crate::session::use_session;
+use crate::session::{Session, use_session};
 use crate::widgets::{Icon, choice, icon, icon_button, prose, switch};
 
 /// Each speed's label, and how long a frame lasts at it in milliseconds.
@@ -48,10 +48,21 @@ pub fn Transport(ModelProps { model }: &ModelProps) -> Html {
             {scrubber(model, session.on(Msg::Seek))}
             <div class="transport-options">
                 {choice("Speed", &SPEEDS.map(|(label, _)| label), model.speed, session.on(Msg::Speed))}
+                {icon_button(Icon::Shuffle, "Reshuffle", reshuffle(&session))}
                 {switch("Remote API", enforced, session.edit(|scenario, on| scenario.api.enforced = on))}
             </div>
         </section>
     }
+}
+
+/// Plays another schedule that the same order allows.
+pub fn reshuffle(session: &Session) -> Callback<MouseEvent> {
+    session.click(|| {
+        Msg::EditAndPlay(Box::new(|scenario| {
+            scenario.schedule.seed = scenario.schedule.seed.wrapping_add(1);
+            scenario.schedule.held_back.clear();
+        }))
+    })
 }
 
 fn narration(model: &Model) -> Html {

@@ -1,4 +1,4 @@
-use web_sys::{Element, ScrollToOptions};
+use web_sys::{Element, ScrollBehavior, ScrollToOptions};
 use yew::prelude::*;
 
 use super::{Rect, hundredths};
@@ -20,7 +20,7 @@ pub struct Props {
     pub children: Html,
 }
 
-/// A drawing that fits itself to the room it has, down to a legible size, and scrolls past that.
+/// A drawing that fits itself to the room it has, down to a legible size, and scrolls or is dragged past that.
 #[component]
 pub fn Canvas(props: &Props) -> Html {
     let level = use_state_eq(|| 0);
@@ -35,12 +35,22 @@ pub fn Canvas(props: &Props) -> Html {
         let level = level.setter();
         Callback::from(move |_| level.set(to.clamp(*ZOOM_LEVELS.start(), *ZOOM_LEVELS.end())))
     };
+    let dragged = viewport.clone();
+    let onmousemove = move |event: MouseEvent| {
+        if let Some(viewport) = dragged.cast::<Element>().filter(|_| event.buttons() == 1) {
+            let options = ScrollToOptions::new();
+            options.set_left(f64::from(-event.movement_x()));
+            options.set_top(f64::from(-event.movement_y()));
+            options.set_behavior(ScrollBehavior::Instant);
+            viewport.scroll_by_with_scroll_to_options(&options);
+        }
+    };
     let (width, height) = (hundredths(props.width), hundredths(props.height));
     let style = format!("--width:{width};--height:{height};--zoom:{}", hundredths(ZOOM_STEP.powi(*level)));
     html! {
         <div class="canvas">
             <div class="viewport" ref={viewport} role="group" aria-label={props.label} tabindex="0">
-                <div class="drawing" ~style={style}>
+                <div class="drawing" ~style={style} {onmousemove}>
                     <svg viewBox={format!("0 0 {width} {height}")} aria-hidden="true">{props.arrows.clone()}</svg>
                     {props.children.clone()}
                 </div>

@@ -41,6 +41,8 @@ pub struct Model {
     pub file: String,
     pub lit: Option<Location>,
     pub view: ViewKind,
+    /// Whether the view takes the source's room too.
+    pub enlarged: bool,
     pub lens: Lens,
     pub selection: Option<Selection>,
     pub theme: Theme,
@@ -107,6 +109,7 @@ pub enum Msg {
     /// Goes to a place in the source and lights it up.
     Reveal(Location),
     ShowView(ViewKind),
+    ToggleEnlarged,
     Lens(Box<dyn FnOnce(&mut Lens)>),
     Select(Option<Selection>),
     /// Chooses a step, or the second of a pair.
@@ -195,6 +198,7 @@ impl Model {
                 self.light(Some(location));
             }
             Msg::ShowView(view) => self.view = view,
+            Msg::ToggleEnlarged => self.enlarged ^= true,
             Msg::Lens(change) => change(&mut self.lens),
             Msg::Select(selection) => (self.selection, self.lit) = (selection, None),
             Msg::PickStep(node) => {

@@ -7,6 +7,7 @@ use super::api_rules::ApiRules;
 use crate::model::Msg;
 use crate::session::{Session, use_session};
 use crate::shared::Shared;
+use crate::transport::reshuffle;
 use crate::widgets::{Field, Icon, choice, icon, icon_button, prose, split_list, switch};
 
 const MODES: [(RunMode, &str); 3] =
@@ -120,17 +121,11 @@ fn schedule(session: &Session, scenario: &Scenario) -> Html {
         Ok(steps @ 1..) => Msg::Edit(Box::new(move |scenario| scenario.schedule.parallelism = steps)),
         _ => Msg::Tell("Parallelism is a whole number from 1 up.".into()),
     });
-    let reshuffle = session.click(|| {
-        Msg::EditAndPlay(Box::new(|scenario| {
-            scenario.schedule.seed = scenario.schedule.seed.wrapping_add(1);
-            scenario.schedule.held_back.clear();
-        }))
-    });
     html! {
         <>
             {Field { label: "Parallelism", value: &scenario.schedule.parallelism.to_string(), ..Field::default() }.committed(parallelism)}
             <div class="actions">
-                <button class="button" onclick={reshuffle}>{icon(Icon::Shuffle)}{"Reshuffle"}</button>
+                <button class="button" onclick={reshuffle(session)}>{icon(Icon::Shuffle)}{"Reshuffle"}</button>
                 <span class="muted">{"Another schedule that the same order allows."}</span>
             </div>
         </>

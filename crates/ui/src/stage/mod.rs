@@ -22,7 +22,7 @@ use crate::app::ModelProps;
 use crate::model::{Lens, Model, Msg, Planned, Selection};
 use crate::session::{Session, use_session};
 use crate::shared::Shared;
-use crate::widgets::{Icon, flag, icon, icon_button, prose, tabs, value_of};
+use crate::widgets::{Icon, icon, icon_button, prose, tabs, toggle_button, value_of};
 
 const VIEWS: [(ViewKind, &str); 4] = [
     (ViewKind::Objects, "Objects"),
@@ -47,10 +47,11 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
     let chosen = VIEWS.iter().position(|(view, _)| *view == model.view).unwrap_or(0);
     let main = view(model, &model.planned, model.position, model.selection, model.is_stale());
     html! {
-        <main class="stage panel">
+        <main class={classes!("stage", "panel", model.enlarged.then_some("is-enlarged"))}>
             <div class="toolbar">
                 {tabs("Views", &VIEWS.map(|(_, name)| name), chosen, session.on(|index: usize| Msg::ShowView(VIEWS[index].0)))}
                 {lens_controls(&session, &model.lens)}
+                {toggle_button(Icon::Enlarge, "Enlarge the view", model.enlarged, session.click(|| Msg::ToggleEnlarged))}
                 <CompareMenu work={model.work.clone()} examples={model.examples.clone()} />
             </div>
             if let Some(comparison) = &model.comparison {
@@ -138,9 +139,7 @@ fn lens_controls(session: &Session, lens: &Lens) -> Html {
                 </button>
             }
             <input type="search" aria-label="Search addresses" placeholder="Search" value={lens.search.clone()} oninput={search} />
-            <button class="icon-button" aria-label="Fold groups and modules" title="Fold groups and modules" aria-pressed={flag(lens.fold_all)} onclick={fold}>
-                {icon(Icon::Fold)}
-            </button>
+            {toggle_button(Icon::Fold, "Fold groups and modules", lens.fold_all, fold)}
         </div>
     }
 }

@@ -16,8 +16,20 @@ pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
 }
 
 pub fn icon_button(picture: Icon, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    pictured_button(picture, label, None, onclick)
+}
+
+pub fn toggle_button(picture: Icon, label: &str, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
+    pictured_button(picture, label, Some(pressed), onclick)
+}
+
+fn pictured_button(picture: Icon, label: &str, pressed: Option<bool>, onclick: Callback<MouseEvent>) -> Html {
     let label = AttrValue::from(label.to_owned());
-    html! { <button type="button" class="icon-button" aria-label={&label} title={&label} {onclick}>{icon(picture)}</button> }
+    html! {
+        <button type="button" class="icon-button" aria-label={&label} title={&label} aria-pressed={pressed.map(flag)} {onclick}>
+            {icon(picture)}
+        </button>
+    }
 }
 
 pub fn switch(label: &str, checked: bool, change: Callback<bool>) -> Html {
