@@ -72,6 +72,11 @@ struct Applier<'a> {
 
 /// `faults` names the steps that fail, as nodes of the plan's order.
 pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
+    if let Some(state) = &plan.refused {
+        let detail = "It refreshes nothing, and its output changes need an ordinary plan.";
+        let error = Diagnostic::error("Terraform does not apply this refresh-only plan", detail);
+        return Applied { state: state.clone(), steps: Vec::new(), diagnostics: vec![error] };
+    }
     let faults: FxHashMap<NodeIndex, Fault> = faults.iter().copied().collect();
     let graph = &plan.order.graph;
     let mut applier = Applier::new(plan);

@@ -11,7 +11,7 @@ use crate::plan::{Change, ChangeId, Verb};
 
 pub(super) struct Draft<'a> {
     pub plan: &'a Plan,
- pub targets: &'a [Pattern],
+    pub targets: &'a [Pattern],
     /// It starts with a node for each item, at the item's own index.
     pub graph: Graph,
     /// The [`Node::Done`] of each resource that has one.

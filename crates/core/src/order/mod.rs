@@ -42,8 +42,8 @@ fn build(plan: &Plan, targets: &[Pattern]) -> Result<Graph, Diagnostic> {
 /// Gives a plan its order, or fails with a cycle.
 pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
     // A destroy plan has been cut down to its targets already.
- let targets = if plan.mode == PlanMode::Destroy { &[] } else { &plan.targets[..] };
-   plan.order.graph = build(&plan, targets)?;
+    let targets = if plan.mode == PlanMode::Destroy { &[] } else { &plan.targets[..] };
+    plan.order.graph = build(&plan, targets)?;
     match traversal::sort(&plan.order.graph) {
         Ok(sorted) => {
             plan.order.sorted = sorted;
@@ -59,7 +59,10 @@ pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
 /// By change, whether it is a target or something that a target waits for.
 pub(crate) fn changes_kept_by_targets(plan: &Plan) -> Result<Vec<bool>, Diagnostic> {
     let mut kept = vec![false; plan.changes.len()];
-    build(plan, &plan.targets)?.node_weights().filter_map(Node::step).for_each(|step| kept[step.change.0 as usize] = true);
+    build(plan, &plan.targets)?
+        .node_weights()
+        .filter_map(Node::step)
+        .for_each(|step| kept[step.change.0 as usize] = true);
     Ok(kept)
 }
 

@@ -24,14 +24,19 @@ impl Planner<'_> {
         let reason = (!config.is_wholly_known())
             .then_some(Reason::ConfigUnknown)
             .or(cause.as_ref().map(|_| Reason::DependencyPending));
-        let stored = self.stored_value(subject);
+        let (stored, previous_address) = (self.stored_value(subject), self.moves.origin_of(address));
         self.last_results.extend(stored.clone().map(|stored| (address.clone(), stored)));
         if reason.is_some() {
             self.state.remove_instance(address);
             if self.is_refresh_only() {
                 return Ok(None);
             }
-            self.changes.push(Change { reason, cause, ..subject.change(Action::Read, None, unread.clone()) });
+            self.changes.push(Change {
+                reason,
+                cause,
+                previous_address,
+                ..subject.change(Action::Read, None, unread.clone())
+            });
             return Ok(Some(unread));
         }
 
@@ -48,6 +53,7 @@ impl Planner<'_> {
         if block.resource.check.is_some() && !self.is_refresh_only() {
             self.changes.push(Change {
                 reason: Some(Reason::CheckNested),
+                previous_address,
                 ..subject.change(Action::Read, None, value.clone())
             });
         }

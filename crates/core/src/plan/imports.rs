@@ -20,7 +20,7 @@ impl Planner<'_> {
     pub fn read_imports(&mut self, block: &PreparedBlock) -> Result<(), Diagnostic> {
         let config = self.world.config;
         let imports =
-            config.links.imports.get(&block.item).filter(|_| self.request.options.mode != PlanMode::Destroy);
+            config.links.imports.get(&block.item).filter(|_| self.request.options.mode == PlanMode::Normal);
         for import in imports.into_iter().flatten().map(|&at| &config.root().declarations.imports[at]) {
             let memo = Memo::default();
             for each in self.import_instances(import)? {

@@ -8,8 +8,8 @@ use super::decide::{is_unchanged, propose};
 use super::walk::{Planner, Subject};
 use super::{Action, Change, Reason};
 use crate::PlanMode;
-use crate::address::BlockAddr;
-use crate::config::Resource;
+use crate::address::{BlockAddr, Key};
+use crate::config::{Condition, Resource};
 use crate::provider::Origin;
 
 impl Planner<'_> {
@@ -19,8 +19,11 @@ impl Planner<'_> {
             subject.frame(&self.world).check_preconditions(&subject.block.resource.lifecycle.preconditions);
         self.world.report(outcome)?;
         let importing = self.import(subject)?;
-        let prior = self.refresh(subject)?;
+        let prior = self.refresh(subject, importing.is_some())?;
         if self.is_refresh_only() {
+            if prior.is_none() {
+                check_absent_self(subject)?;
+            }
             return Ok(prior.map(|(value, _)| value));
         }
         let change = Change {
@@ -42,16 +45,20 @@ impl Planner<'_> {
         Ok(Some(value))
     }
 
-    /// Gives the stored object today's flag and dependencies. Returns its value, and whether it is tainted.
-    fn refresh(&mut self, subject: &Subject) -> Result<Option<(Value, bool)>, Diagnostic> {
+    /// Gives the stored object today's flag and dependencies. One that was just imported gets neither.
+    /// Returns its value, and whether it is tainted.
+    fn refresh(&mut self, subject: &Subject, is_imported: bool) -> Result<Option<(Value, bool)>, Diagnostic> {
         let Subject { block, address, .. } = subject;
         self.convert_moved_type(subject)?;
         let Some(object) = self.state.object(address, None) else { return Ok(None) };
         let found = (self.decode(&block.resource_type, address, object)?, object.tainted);
+        if is_imported {
+            return Ok(Some(found));
+        }
         let configured = self.ancestry.of(block.item)?;
         if let Some(object) = &mut self.state.ensure_instance(address, &block.provider).current {
-            object.create_before_destroy =
-                self.request.options.rules.cbd_in_state && self.cbd.contains(block.item);
+            let flag = self.request.options.rules.cbd_in_state && self.cbd.contains(block.item);
+            self.has_refreshed |= std::mem::replace(&mut object.create_before_destroy, flag) != flag;
             object.dependencies = merge(&object.dependencies, configured);
         }
         Ok(Some(found))
@@ -120,6 +127,20 @@ impl Planner<'_> {
             change = Change { reason: Some(Reason::Triggered), cause, ..change };
         }
         Ok(self.defer_to_given(change, &config, replace))
+    }
+}
+
+/// A refresh-only plan checks postconditions even for an instance that has no object yet.
+fn check_absent_self(subject: &Subject) -> Result<(), Diagnostic> {
+    let mut references =
+        subject.block.resource.lifecycle.postconditions.iter().flat_map(Condition::references);
+    match references.find(|reference| &*reference.root == "self" && subject.each.key != Key::None) {
+        None => Ok(()),
+        Some(reference) => {
+            let error =
+                Diagnostic::error("self has no object", "A refresh-only plan does not create this instance.");
+            Err(error.at(reference.span).hint("Apply an ordinary plan first."))
+        }
     }
 }
 

@@ -52,6 +52,9 @@ pub struct Plan {
     pub warnings: Vec<Diagnostic>,
     /// The search for `create_before_destroy` over the configuration's links.
     cbd: Reached,
+    /// Terraform will not apply a refresh-only plan that shows output changes and refreshed nothing.
+    /// This is then the state that stays.
+    pub(crate) refused: Option<State>,
     /// By item, whether it was evaluated. `--target` leaves some out.
     pub(crate) walked: Vec<bool>,
     pub(crate) setting: Rc<Setting>,

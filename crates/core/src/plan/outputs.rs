@@ -16,11 +16,13 @@ impl Planner<'_> {
             if let (ItemKind::Output(output), Some(value)) =
                 (&config.item(item).kind, self.world.values.named(InstanceId::ROOT, item))
             {
-                changes.push(change(output, self.state.outputs.get(&output.name), value.unmarked_deep()));
+                let change = change(output, self.state.outputs.get(&output.name), value.unmarked_deep());
                 // A known output reaches the state even if the apply fails before its turn.
                 if value.is_wholly_known() {
                     store(&mut self.state, output, value);
+                    self.has_refreshed |= change.action != Action::NoOp;
                 }
+                changes.push(change);
             }
         }
         if self.request.targets.is_empty() {

@@ -30,6 +30,8 @@ pub(super) struct Planner<'a> {
     pub ancestry: Ancestry<'a>,
     pub imports: FxHashMap<InstanceAddr, ImportRequest>,
     pub deposed_in_reach: FxHashSet<InstanceAddr>,
+    /// Whether planning changed a stored flag or output.
+    pub has_refreshed: bool,
     pub changes: Vec<Change>,
     pub reads: Vec<DataRead>,
     pub dropped: Vec<InstanceAddr>,
@@ -92,7 +94,7 @@ pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>)
             planner.check_moves().into_iter().chain(planner.check_removed()).chain(planner.unused_imports()),
         );
     }
-    if errors.is_empty() { Ok((planner.finish(selection), evaluated)) } else { Err(errors) }
+    if errors.is_empty() { Ok((planner.finish(selection, state), evaluated)) } else { Err(errors) }
 }
 
 impl<'a> Planner<'a> {
@@ -126,6 +128,7 @@ impl<'a> Planner<'a> {
             cbd: request.spread_cbd(selection),
             ancestry: Ancestry::new(config, true, leavers),
             imports: FxHashMap::default(),
+            has_refreshed: false,
             changes: Vec::new(),
             reads: Vec::new(),
             dropped: Vec::new(),
@@ -225,8 +228,11 @@ impl<'a> Planner<'a> {
         resource_type.decode(object, &self.reader).map_err(|why| misfit(address, &why))
     }
 
-    fn finish(mut self, walked: Vec<bool>) -> Plan {
+    fn finish(mut self, walked: Vec<bool>, original: &State) -> Plan {
         let outputs = self.plan_outputs(&walked);
+        let is_refused = self.is_refresh_only()
+            && !self.has_refreshed
+            && outputs.iter().any(|it| it.action != Action::NoOp);
         self.changes.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
         self.reads.sort_by(|a, b| a.address.cmp(&b.address));
         self.dropped.sort();
@@ -246,6 +252,7 @@ impl<'a> Planner<'a> {
             warnings: self.world.diagnostics,
             cbd: self.cbd,
             walked,
+            refused: is_refused.then(|| original.clone()),
             setting: setting.clone(),
             providers: (*providers).clone(),
             values: self.world.values,
