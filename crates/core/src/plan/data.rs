@@ -27,7 +27,7 @@ impl Planner<'_> {
         let (stored, previous_address) = (self.stored_value(subject), self.moves.origin_of(address));
         self.last_results.extend(stored.clone().map(|stored| (address.clone(), stored)));
         if reason.is_some() {
-            self.state.remove_instance(address);
+            self.has_refreshed |= self.state.remove_instance(address).is_some();
             if self.is_refresh_only() {
                 return Ok(None);
             }
@@ -42,6 +42,7 @@ impl Planner<'_> {
 
         let result =
             read(&self.world, self.request.providers, block, address, &config, stored.as_ref(), self.seed);
+        self.has_refreshed |= result.as_ref().is_some_and(|value| stored.is_none_or(|it| !it.same_as(value)));
         match &result {
             Some(value) => {
                 self.state.ensure_instance(address, &block.provider).current =

@@ -34,11 +34,14 @@ impl Planner<'_> {
         if self.request.options.mode != PlanMode::Destroy {
             check_prevent_destroy(&subject.block.resource, &change)?;
         }
+        let flag = self.stored_flag(subject);
         // No step will write this object, so its dependencies are brought up to date now.
         if change.action == Action::NoOp
             && let Some(object) = self.state.instance_mut(&subject.address).and_then(|it| it.current.as_mut())
         {
             object.dependencies = self.ancestry.of(subject.block.item)?;
+            // An imported object gets its flag only along with that write.
+            object.create_before_destroy |= flag && !object.dependencies.is_empty();
         }
         let value = change.after.clone();
         self.changes.push(change);
@@ -55,13 +58,16 @@ impl Planner<'_> {
         if is_imported {
             return Ok(Some(found));
         }
-        let configured = self.ancestry.of(block.item)?;
+        let (configured, flag) = (self.ancestry.of(block.item)?, self.stored_flag(subject));
         if let Some(object) = &mut self.state.ensure_instance(address, &block.provider).current {
-            let flag = self.request.options.rules.cbd_in_state && self.cbd.contains(block.item);
             self.has_refreshed |= std::mem::replace(&mut object.create_before_destroy, flag) != flag;
             object.dependencies = merge(&object.dependencies, configured);
         }
         Ok(Some(found))
+    }
+
+    fn stored_flag(&self, subject: &Subject) -> bool {
+        self.request.options.rules.cbd_in_state && self.cbd.contains(subject.block.item)
     }
 
     fn convert_moved_type(&mut self, subject: &Subject) -> Result<(), Diagnostic> {

@@ -141,6 +141,7 @@ impl Planner<'_> {
 
     fn drop_data(&mut self, address: InstanceAddr) {
         self.state.remove_instance(&address);
+        self.has_refreshed = true;
         self.dropped.push(address);
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Planner<'a> {
     pub ancestry: Ancestry<'a>,
     pub imports: FxHashMap<InstanceAddr, ImportRequest>,
     pub deposed_in_reach: FxHashSet<InstanceAddr>,
-    /// Whether planning changed a stored flag or output.
+    /// Whether planning changed a stored flag, output or data source.
     pub has_refreshed: bool,
     pub changes: Vec<Change>,
     pub reads: Vec<DataRead>,
