@@ -28,6 +28,10 @@ pub struct File<'a, D> {
     pub check_results: Option<&'a RawValue>,
 }
 
+/// A string that is borrowed unless it has escapes.
+#[derive(Deserialize)]
+pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
 #[derive(Serialize, Deserialize)]
 pub struct Output {
     pub value: Box<RawValue>,

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::{Json, Object, Output, Place, State, format};
 use crate::Sources;
-use crate::address::{BlockAddr, Key, Mode, ResourceAddr, ResourceName};
+use crate::address::{BlockAddr, InstanceAddr, Key, Mode, ModulePath, ResourceAddr, ResourceName};
 use crate::limits::MAX_STATE_BYTES;
 use crate::provider::ProviderConfigAddr;
 
@@ -43,7 +43,7 @@ impl State {
         if json.trim().is_empty() {
             return Ok(Self::default());
         }
-        let mut reader = Reader { text, dependencies: FxHashMap::default(), providers: FxHashMap::default() };
+        let mut reader = Reader { text, ..Reader::default() };
         match serde_json::from_str::<format::File<&RawValue>>(json) {
             Ok(file) if file.version == format::VERSION => reader.state(file),
             Ok(file) => Err(wrong_version(file.version)),
@@ -101,9 +101,13 @@ fn other_document(json: &str) -> Option<StateError> {
     Some(StateError::new(summary, advice, 0))
 }
 
+/// What many entries repeat is parsed once, and then shared.
+#[derive(Default)]
 struct Reader<'a> {
     text: &'a str,
     dependencies: FxHashMap<&'a str, Rc<[BlockAddr]>>,
+    blocks: FxHashMap<Cow<'a, str>, BlockAddr>,
+    modules: FxHashMap<Cow<'a, str>, ModulePath>,
     providers: FxHashMap<Cow<'a, str>, Rc<ProviderConfigAddr>>,
 }
 
@@ -147,14 +151,8 @@ impl<'a> Reader<'a> {
             format::Mode::Managed => Mode::Managed,
         };
         let name = ResourceName { mode, kind: entry.kind.into(), label: entry.name.into() };
-        let address = ResourceAddr { module: entry.module.parse().map_err(invalid)?, name };
-        let provider = match self.providers.get(&entry.provider) {
-            Some(provider) => provider.clone(),
-            None => {
-                let provider = Rc::new(entry.provider.parse().map_err(invalid)?);
-                self.providers.entry(entry.provider).or_insert(provider).clone()
-            }
-        };
+        let address = ResourceAddr { module: once(&mut self.modules, entry.module, str::parse).map_err(invalid)?, name };
+        let provider = once(&mut self.providers, entry.provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
         let resource = (state.resources.entry(address.clone()))
             .or_insert_with(|| super::Resource { provider, instances: BTreeMap::new() });
         for entry in objects {
@@ -211,14 +209,10 @@ impl<'a> Reader<'a> {
         if let Some(known) = self.dependencies.get(raw.get()) {
             return Ok(known.clone());
         }
-        let mut list: Vec<BlockAddr> = self.parse(raw)?;
-        for keyed in list.iter_mut().filter(|block| block.0.contains('[')) {
-            // Terraform 0.12 stored module instance keys here.
-            *keyed = keyed
-                .0
-                .parse::<crate::address::InstanceAddr>()
-                .map_or(keyed.clone(), |address| address.block());
-        }
+        let names: Vec<format::Text> = self.parse(raw)?;
+        let offset = self.offset(raw.get());
+        let blocks = names.into_iter().map(|name| once(&mut self.blocks, name.0, block_named));
+        let mut list: Vec<BlockAddr> = blocks.collect::<Result<_, _>>().map_err(|why| StateError::new("Invalid dependency in the state", why, offset))?;
         list.sort();
         list.dedup();
         Ok(self.dependencies.entry(raw.get()).or_insert(list.into()).clone())
@@ -247,6 +241,19 @@ impl<'a> Reader<'a> {
         let start = self.offset(raw.get());
         start as u32..(start + raw.get().len()) as u32
     }
+}
+
+fn once<'a, T: Clone>(known: &mut FxHashMap<Cow<'a, str>, T>, text: Cow<'a, str>, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, String> {
+    if let Some(found) = known.get(&text) {
+        return Ok(found.clone());
+    }
+    let parsed = parse(&text)?;
+    Ok(known.entry(text).or_insert(parsed).clone())
+}
+
+/// Terraform 0.12 stored the keys of module instances in dependencies.
+fn block_named(text: &str) -> Result<BlockAddr, String> {
+    if text.contains('[') { text.parse().map(|it: InstanceAddr| it.block()) } else { Ok(BlockAddr(text.into())) }
 }
 
 fn shared(raw: &RawValue) -> Json {
