@@ -1,27 +1,36 @@
 //! `provisioner` and `connection` blocks. They are checked and give references, and are never run.
 
-use planwalk_lang::{Block, Diagnostic, Traversal};
+use planwalk_lang::{Block, Diagnostic, Expr, Traversal};
 
 use super::reader::Reader;
 
 /// Each provisioner that Terraform has, with its required and its optional arguments.
-const PROVISIONERS: [(&str, &[&str], &[&str]); 3] = [
-    ("file", &["destination"], &["source", "content"]),
-    ("local-exec", &["command"], &["interpreter", "working_dir", "environment", "quiet"]),
-    ("remote-exec", &[], &["inline", "script", "scripts"]),
+const PROVISIONERS: [(&str, &str, &str); 3] = [
+    ("file", "destination", "source content"),
+    ("local-exec", "command", "interpreter working_dir environment quiet"),
+    ("remote-exec", "", "inline script scripts"),
 ];
 
-/// What the provisioners that run on create refer to. Those that run on destroy may refer to nothing else.
-pub(super) fn provisioner_references(outer: &mut Reader) -> Vec<Traversal> {
-    let shared = connection_references(outer);
+const CONNECTION_ARGUMENTS: &str = "host type user password port timeout script_path target_platform \
+    private_key certificate host_key agent agent_identity proxy_scheme proxy_host proxy_port proxy_user_name \
+    proxy_user_password bastion_host bastion_host_key bastion_port bastion_user bastion_password \
+    bastion_private_key bastion_certificate https insecure cacert use_ntlm";
+
+/// The expressions of the provisioners that run on create. Those that run on destroy may refer to nothing else.
+pub(super) fn provisioner_expressions(outer: &mut Reader) -> Vec<Expr> {
+    let provisioners = outer.blocks("provisioner");
+    let mut unused = Vec::new();
+    let connections = outer.blocks("connection");
+    // A connection that no provisioner uses is not checked.
+    let shared = read_connections(&connections, if provisioners.is_empty() { &mut unused } else { outer.errors });
     let mut found = shared.clone();
-    for block in outer.blocks("provisioner") {
+    for block in provisioners {
         let (on_destroy, own) = read(&block, outer.errors);
         if !on_destroy {
             found.extend(own);
             continue;
         }
-        for reference in own.iter().chain(&shared).filter(|it| !outlives_configuration(it)) {
+        for reference in own.iter().chain(&shared).flat_map(Expr::references).filter(|it| !outlives_configuration(it)) {
             let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
             outer.error(reference.span, "Reference in a destroy provisioner", detail);
         }
@@ -29,29 +38,30 @@ pub(super) fn provisioner_references(outer: &mut Reader) -> Vec<Traversal> {
     found
 }
 
-/// Whether it runs on destroy, and its references.
-fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<Traversal>) {
+/// Whether it runs on destroy, and its expressions.
+fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<Expr>) {
     let mut reader = Reader::of_block(block, &[("connection", 0)], errors);
-    let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0)
-    else {
+    let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0) else {
         reader.error(block.header, "Unknown provisioner", "Terraform has file, local-exec and remote-exec.");
         return (false, Vec::new());
     };
     let on_destroy = keyword(&mut reader, "when", ["create", "destroy"]) == Some("destroy");
     keyword(&mut reader, "on_failure", ["continue", "fail"]);
-    let mut references = connection_references(&mut reader);
-    references
-        .extend(required.iter().filter_map(|name| reader.required(name)).flat_map(|expr| expr.references()));
-    references
-        .extend(optional.iter().filter_map(|name| reader.expr(name)).flat_map(|expr| expr.references()));
+    let mut expressions = read_connections(&reader.blocks("connection"), reader.errors);
+    expressions.extend(required.split_whitespace().filter_map(|name| reader.required(name)));
+    expressions.extend(optional.split_whitespace().filter_map(|name| reader.expr(name)));
     reader.finish();
-    (on_destroy, references)
+    (on_destroy, expressions)
 }
 
-fn connection_references(reader: &mut Reader) -> Vec<Traversal> {
-    let blocks = reader.blocks("connection");
-    let attributes = blocks.iter().flat_map(|block| block.body.content(|_| None).attributes);
-    attributes.flat_map(|attribute| attribute.expr.references()).collect()
+fn read_connections(blocks: &[Block], errors: &mut Vec<Diagnostic>) -> Vec<Expr> {
+    let mut expressions = Vec::new();
+    for block in blocks {
+        let mut reader = Reader::of_block(block, &[], errors);
+        expressions.extend(CONNECTION_ARGUMENTS.split_whitespace().filter_map(|name| reader.expr(name)));
+        reader.finish();
+    }
+    expressions
 }
 
 fn outlives_configuration(reference: &Traversal) -> bool {

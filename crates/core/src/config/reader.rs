@@ -51,7 +51,7 @@ pub(crate) struct Reader<'a> {
     pub attributes: Vec<Attribute>,
     blocks: Vec<Block>,
     block_types: BlockTypes,
-    header: Span,
+    pub header: Span,
     pub errors: &'a mut Vec<Diagnostic>,
 }
 

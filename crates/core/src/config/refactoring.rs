@@ -2,7 +2,7 @@
 
 use planwalk_lang::{Block, Diagnostic, Expr, Span};
 
-use super::provisioners::provisioner_references;
+use super::provisioners::provisioner_expressions;
 use super::reader::Reader;
 use super::{KeyedAddress, ProviderName};
 use crate::address::{Mode, Pattern};
@@ -57,7 +57,7 @@ impl Removed {
             destroy = inner.flag("destroy").is_none_or(|flag| flag.value);
             inner.finish();
         }
-        provisioner_references(&mut reader);
+        provisioner_expressions(&mut reader);
         if let Some((from, span)) = &from {
             if from.has_keys() {
                 let detail = "A removed block names a whole resource or module, without instance keys.";

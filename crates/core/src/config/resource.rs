@@ -1,8 +1,8 @@
 //! `resource`, `data`, `ephemeral` and `action` blocks: the parts that do not depend on their type.
 
-use planwalk_lang::{Block, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
+use planwalk_lang::{Block, Body, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
 
-use super::provisioners::provisioner_references;
+use super::provisioners::provisioner_expressions;
 use super::reader::{BlockTypes, Definition, Reader};
 use super::{Condition, ProviderName};
 use crate::address::{Mode, ResourceName};
@@ -21,8 +21,8 @@ pub struct Resource {
     pub provider_span: Span,
     pub depends_on: Vec<Traversal>,
     pub lifecycle: Lifecycle,
-    /// What provisioners, connections and action triggers refer to. None of those is ever run.
-    pub hook_references: Vec<Traversal>,
+    /// The expressions of provisioners, connections and action triggers. None of those is ever run.
+    pub hooks: Vec<Expr>,
     /// The `check` block that it stands in.
     pub check: Option<Str>,
 }
@@ -80,10 +80,10 @@ impl Resource {
         let chosen = reader.expr("provider");
         let provider = chosen.as_ref().and_then(|expr| ProviderName::read(expr, &mut reader));
         let depends_on = reader.depends_on();
-        let mut hook_references = Vec::new();
-        let lifecycle = Lifecycle::read(&definition, mode, &mut reader, &mut hook_references);
+        let mut hooks = Vec::new();
+        let lifecycle = Lifecycle::read(&definition, mode, &mut reader, &mut hooks);
         if mode == Mode::Managed {
-            hook_references.extend(provisioner_references(&mut reader));
+            hooks.extend(provisioner_expressions(&mut reader));
         }
         Self {
             provider: provider.unwrap_or_else(|| ProviderName::implied_by(&name.kind)),
@@ -93,7 +93,7 @@ impl Resource {
             repetition,
             depends_on,
             lifecycle,
-            hook_references,
+            hooks,
             check,
         }
     }
@@ -109,6 +109,12 @@ impl Resource {
         let mut content = self.definition.content(&|name| own_labels(name).or_else(|| block_labels(name)));
         content.attributes.retain(|attribute| !META_ARGUMENTS.contains(&&*attribute.name));
         content.blocks.retain(|block| own_labels(&block.kind).is_none());
+        // A block named `_` holds arguments whose names Terraform would take for its own.
+        for escaped in content.blocks.extract_if(.., |block| &*block.kind == "_").collect::<Vec<_>>() {
+            let inner = escaped.body.content(block_labels);
+            content.attributes.extend(inner.attributes);
+            content.blocks.extend(inner.blocks);
+        }
         content
     }
 
@@ -127,16 +133,14 @@ impl Repetition {
         match (reader.expr("count"), reader.take("for_each")) {
             (None, None) => Self::Single,
             (Some(count), None) => Self::Count(count),
-            (count, Some(for_each)) => {
-                if count.is_some() {
-                    reader.error(
-                        for_each.name_span,
-                        "Both count and for_each",
-                        "A block can have only one of them.",
-                    );
-                }
-                Self::ForEach(for_each.expr)
-            }
+(None, Some(for_each)) => Self::ForEach(for_each.expr),
+ (Some(count), Some(for_each)) => {
+ // Where an override file brings the second one, Terraform lets count win.
+ if count.span().file == for_each.span.file {
+ reader.error(for_each.name_span, "Both count and for_each", "A block can have only one of them.");
+ }
+ Self::Count(count)
+ }
         }
     }
 
@@ -153,11 +157,11 @@ impl Lifecycle {
         owner: &Definition,
         mode: Mode,
         outer: &mut Reader,
-        hook_references: &mut Vec<Traversal>,
+        hooks: &mut Vec<Expr>,
     ) -> Self {
         let mut blocks = outer.blocks("lifecycle").into_iter();
         let Some(block) = blocks.next() else { return Self::default() };
-        let definition = Definition { block, overrides: blocks.collect() };
+        let definition = Definition { block, overrides: blocks.map(amendment).collect() };
         let same_file = |other: &&Block| other.header.file == definition.block.header.file;
         if let Some(second) = definition.overrides.iter().find(same_file) {
             let detail = format!("A {} block can have only one.", owner.block.kind);
@@ -182,12 +186,19 @@ impl Lifecycle {
             for trigger in reader.blocks("action_trigger") {
                 let arguments = trigger.body.content(|_| None).attributes;
                 let referring = arguments.iter().filter(|attribute| &*attribute.name != "events");
-                hook_references.extend(referring.flat_map(|attribute| attribute.expr.references()));
+                hooks.extend(referring.map(|attribute| attribute.expr.clone()));
             }
         }
         reader.finish();
         lifecycle
     }
+}
+
+/// An override's `lifecycle` cannot clear `ignore_changes`, and its `replace_triggered_by` has no effect.
+fn amendment(block: Block) -> Block {
+    let mut content = block.body.content(|name| LIFECYCLE_BLOCKS.iter().any(|(kind, _)| *kind == name).then_some(0));
+    content.attributes.retain(|it| &*it.name != "replace_triggered_by" && it.expr.as_list().is_none_or(|items| !items.is_empty()));
+    Block { body: Body::new(content.attributes, content.blocks), ..block }
 }
 
 impl IgnoreChanges {

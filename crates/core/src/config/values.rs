@@ -80,7 +80,7 @@ impl Variable {
             validations: Condition::read_all(&mut reader, "validation"),
         };
         reader.optional_text("deprecated");
-        variable.default = reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr)));
+        variable.default = reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr, definition)));
         for validation in &variable.validations {
             let names_it = |reference: &Traversal| {
                 &*reference.root == "var"
@@ -95,8 +95,9 @@ impl Variable {
         variable
     }
 
-    fn read_default(&self, expr: &Expr) -> Result<Value, Diagnostic> {
-        let invalid = |why: String| Diagnostic::error("Invalid default", why).at(expr.span());
+    fn read_default(&self, expr: &Expr, definition: &Definition) -> Result<Value, Diagnostic> {
+        let blamed = definition.overrides.last().map_or(expr.span(), |last| last.header);
+        let invalid = |why: String| Diagnostic::error("Invalid default", why).at(blamed);
         let value = self.convert(&evaluate_constant(expr)?).map_err(invalid)?;
         if value.is_null() && !self.nullable {
             return Err(invalid("With nullable = false, the default cannot be null.".to_owned()));
@@ -155,7 +156,11 @@ impl Check {
 
 impl Condition {
     pub(super) fn read_all(outer: &mut Reader, kind: &str) -> Vec<Self> {
-        outer.blocks(kind).iter().filter_map(|block| Self::read(block, outer.errors)).collect()
+        let blocks = outer.blocks(kind);
+ for overriding in blocks.iter().filter(|block| block.header.file != outer.header.file).collect::<Vec<_>>() {
+   outer.error(overriding.header, "Cannot be overridden", format!("An override file cannot have a {kind} block."));
+ }
+ blocks.iter().filter_map(|block| Self::read(block, outer.errors)).collect()
     }
 
     fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {

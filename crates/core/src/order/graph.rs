@@ -28,7 +28,7 @@ pub enum Node {
     Item(ItemId),
     /// A resource's creates, updates and reads have ended.
     Done(ItemId),
-    /// Every create, update and read outside `check` blocks has ended.
+    /// Every create and update has ended, so that `check` blocks can read their data.
     Checks,
     /// Joins the steps of this block to the steps of the objects whose dependencies list it.
     Stored(BlockAddr, Rule),

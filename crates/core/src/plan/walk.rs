@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
         }
         self.pending
             .extend(self.first_change(first_change, |action| action != Action::NoOp).map(|at| (item, at)));
-        Ok(evaluated && !self.is_refresh_only())
+        Ok(evaluated && !self.is_refresh_only() && block.resource.hooks.is_empty())
     }
 
     fn plan_instances(

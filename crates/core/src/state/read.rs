@@ -151,8 +151,12 @@ impl<'a> Reader<'a> {
             format::Mode::Managed => Mode::Managed,
         };
         let name = ResourceName { mode, kind: entry.kind.into(), label: entry.name.into() };
-        let address = ResourceAddr { module: once(&mut self.modules, entry.module, str::parse).map_err(invalid)?, name };
-        let provider = once(&mut self.providers, entry.provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
+        let address = ResourceAddr {
+            module: once(&mut self.modules, entry.module, str::parse).map_err(invalid)?,
+            name,
+        };
+        let provider =
+            once(&mut self.providers, entry.provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
         let resource = (state.resources.entry(address.clone()))
             .or_insert_with(|| super::Resource { provider, instances: BTreeMap::new() });
         for entry in objects {
@@ -212,7 +216,9 @@ impl<'a> Reader<'a> {
         let names: Vec<format::Text> = self.parse(raw)?;
         let offset = self.offset(raw.get());
         let blocks = names.into_iter().map(|name| once(&mut self.blocks, name.0, block_named));
-        let mut list: Vec<BlockAddr> = blocks.collect::<Result<_, _>>().map_err(|why| StateError::new("Invalid dependency in the state", why, offset))?;
+        let mut list: Vec<BlockAddr> = blocks
+            .collect::<Result<_, _>>()
+            .map_err(|why| StateError::new("Invalid dependency in the state", why, offset))?;
         list.sort();
         list.dedup();
         Ok(self.dependencies.entry(raw.get()).or_insert(list.into()).clone())
@@ -243,7 +249,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn once<'a, T: Clone>(known: &mut FxHashMap<Cow<'a, str>, T>, text: Cow<'a, str>, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, String> {
+fn once<'a, T: Clone>(
+    known: &mut FxHashMap<Cow<'a, str>, T>,
+    text: Cow<'a, str>,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<T, String> {
     if let Some(found) = known.get(&text) {
         return Ok(found.clone());
     }
@@ -253,7 +263,11 @@ fn once<'a, T: Clone>(known: &mut FxHashMap<Cow<'a, str>, T>, text: Cow<'a, str>
 
 /// Terraform 0.12 stored the keys of module instances in dependencies.
 fn block_named(text: &str) -> Result<BlockAddr, String> {
-    if text.contains('[') { text.parse().map(|it: InstanceAddr| it.block()) } else { Ok(BlockAddr(text.into())) }
+    if text.contains('[') {
+        text.parse().map(|it: InstanceAddr| it.block())
+    } else {
+        Ok(BlockAddr(text.into()))
+    }
 }
 
 fn shared(raw: &RawValue) -> Json {
