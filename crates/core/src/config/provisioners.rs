@@ -22,7 +22,8 @@ pub(super) fn provisioner_expressions(outer: &mut Reader) -> Vec<Expr> {
     let mut unused = Vec::new();
     let connections = outer.blocks("connection");
     // A connection that no provisioner uses is not checked.
-    let shared = read_connections(&connections, if provisioners.is_empty() { &mut unused } else { outer.errors });
+    let shared =
+        read_connections(&connections, if provisioners.is_empty() { &mut unused } else { outer.errors });
     let mut found = shared.clone();
     for block in provisioners {
         let (on_destroy, own) = read(&block, outer.errors);
@@ -30,7 +31,9 @@ pub(super) fn provisioner_expressions(outer: &mut Reader) -> Vec<Expr> {
             found.extend(own);
             continue;
         }
-        for reference in own.iter().chain(&shared).flat_map(Expr::references).filter(|it| !outlives_configuration(it)) {
+        for reference in
+            own.iter().chain(&shared).flat_map(Expr::references).filter(|it| !outlives_configuration(it))
+        {
             let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
             outer.error(reference.span, "Reference in a destroy provisioner", detail);
         }
@@ -41,7 +44,8 @@ pub(super) fn provisioner_expressions(outer: &mut Reader) -> Vec<Expr> {
 /// Whether it runs on destroy, and its expressions.
 fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<Expr>) {
     let mut reader = Reader::of_block(block, &[("connection", 0)], errors);
-    let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0) else {
+    let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0)
+    else {
         reader.error(block.header, "Unknown provisioner", "Terraform has file, local-exec and remote-exec.");
         return (false, Vec::new());
     };

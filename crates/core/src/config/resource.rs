@@ -133,14 +133,18 @@ impl Repetition {
         match (reader.expr("count"), reader.take("for_each")) {
             (None, None) => Self::Single,
             (Some(count), None) => Self::Count(count),
-(None, Some(for_each)) => Self::ForEach(for_each.expr),
- (Some(count), Some(for_each)) => {
- // Where an override file brings the second one, Terraform lets count win.
- if count.span().file == for_each.span.file {
- reader.error(for_each.name_span, "Both count and for_each", "A block can have only one of them.");
- }
- Self::Count(count)
- }
+            (None, Some(for_each)) => Self::ForEach(for_each.expr),
+            (Some(count), Some(for_each)) => {
+                // Where an override file brings the second one, Terraform lets count win.
+                if count.span().file == for_each.span.file {
+                    reader.error(
+                        for_each.name_span,
+                        "Both count and for_each",
+                        "A block can have only one of them.",
+                    );
+                }
+                Self::Count(count)
+            }
         }
     }
 
@@ -153,12 +157,7 @@ impl Repetition {
 }
 
 impl Lifecycle {
-    fn read(
-        owner: &Definition,
-        mode: Mode,
-        outer: &mut Reader,
-        hooks: &mut Vec<Expr>,
-    ) -> Self {
+    fn read(owner: &Definition, mode: Mode, outer: &mut Reader, hooks: &mut Vec<Expr>) -> Self {
         let mut blocks = outer.blocks("lifecycle").into_iter();
         let Some(block) = blocks.next() else { return Self::default() };
         let definition = Definition { block, overrides: blocks.map(amendment).collect() };
@@ -196,8 +195,11 @@ impl Lifecycle {
 
 /// An override's `lifecycle` cannot clear `ignore_changes`, and its `replace_triggered_by` has no effect.
 fn amendment(block: Block) -> Block {
-    let mut content = block.body.content(|name| LIFECYCLE_BLOCKS.iter().any(|(kind, _)| *kind == name).then_some(0));
-    content.attributes.retain(|it| &*it.name != "replace_triggered_by" && it.expr.as_list().is_none_or(|items| !items.is_empty()));
+    let mut content =
+        block.body.content(|name| LIFECYCLE_BLOCKS.iter().any(|(kind, _)| *kind == name).then_some(0));
+    content.attributes.retain(|it| {
+        &*it.name != "replace_triggered_by" && it.expr.as_list().is_none_or(|items| !items.is_empty())
+    });
     Block { body: Body::new(content.attributes, content.blocks), ..block }
 }
 

@@ -80,7 +80,8 @@ impl Variable {
             validations: Condition::read_all(&mut reader, "validation"),
         };
         reader.optional_text("deprecated");
-        variable.default = reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr, definition)));
+        variable.default =
+            reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr, definition)));
         for validation in &variable.validations {
             let names_it = |reference: &Traversal| {
                 &*reference.root == "var"
@@ -157,10 +158,16 @@ impl Check {
 impl Condition {
     pub(super) fn read_all(outer: &mut Reader, kind: &str) -> Vec<Self> {
         let blocks = outer.blocks(kind);
- for overriding in blocks.iter().filter(|block| block.header.file != outer.header.file).collect::<Vec<_>>() {
-   outer.error(overriding.header, "Cannot be overridden", format!("An override file cannot have a {kind} block."));
- }
- blocks.iter().filter_map(|block| Self::read(block, outer.errors)).collect()
+        for overriding in
+            blocks.iter().filter(|block| block.header.file != outer.header.file).collect::<Vec<_>>()
+        {
+            outer.error(
+                overriding.header,
+                "Cannot be overridden",
+                format!("An override file cannot have a {kind} block."),
+            );
+        }
+        blocks.iter().filter_map(|block| Self::read(block, outer.errors)).collect()
     }
 
     fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {

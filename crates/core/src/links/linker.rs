@@ -98,12 +98,14 @@ impl<'a> Linker<'a> {
                 call.repetition.expr().into_iter().for_each(|expr| self.expr(site, expr));
                 self.all(depends_on, &call.depends_on);
                 for (inner, (name, span)) in &call.providers {
- let source = |module: ModuleId, local| config.module(module).declarations.settings.provider_source(local);
- let (wanted, given) = (source(*child, &inner.local), source(module, &name.local));
- if !wanted.same_provider(&given) {
-   let detail = format!("The module means {wanted} by {inner}, and {name} is {given}.");
-   self.errors.push(Diagnostic::error("Another provider is passed", detail).at(*span));
- }
+                    let source = |module: ModuleId, local| {
+                        config.module(module).declarations.settings.provider_source(local)
+                    };
+                    let (wanted, given) = (source(*child, &inner.local), source(module, &name.local));
+                    if !wanted.same_provider(&given) {
+                        let detail = format!("The module means {wanted} by {inner}, and {name} is {given}.");
+                        self.errors.push(Diagnostic::error("Another provider is passed", detail).at(*span));
+                    }
                     let missing = config.resolve_provider(module, name).err();
                     self.errors
                         .extend(missing.map(|why| Diagnostic::error("No such provider", why).at(*span)));
@@ -119,7 +121,10 @@ impl<'a> Linker<'a> {
         self.all(Site { kind: LinkKind::DependsOn, may_recur: true, ..site }, &resource.depends_on);
         self.conditions(site, &resource.lifecycle.preconditions);
         self.conditions(Site { has_self: true, ..site }, &resource.lifecycle.postconditions);
-        resource.hooks.iter().for_each(|hook| self.expr(Site { has_self: true, may_recur: true, ..site }, hook));
+        resource
+            .hooks
+            .iter()
+            .for_each(|hook| self.expr(Site { has_self: true, may_recur: true, ..site }, hook));
         for trigger in &resource.lifecycle.replace_triggered_by {
             self.errors.extend(check_trigger(trigger).err());
             self.expr(Site { kind: LinkKind::TriggeredBy, may_recur: true, ..site }, trigger);

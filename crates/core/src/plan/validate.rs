@@ -51,9 +51,9 @@ fn validate_resource(world: &mut World, item: ItemId) -> Result<(), Diagnostic> 
             let frame = world.instance_frame(instance, &each, &memo);
             block.evaluate(&frame)?;
             frame.check_preconditions(&block.resource.lifecycle.preconditions)?;
-let frame = Frame { own: Some(&own), ..frame };
-frame.check_postconditions(&block.resource.lifecycle.postconditions)?;
-block.resource.hooks.iter().try_for_each(|hook| frame.evaluate(hook).map(drop))?;
+            let frame = Frame { own: Some(&own), ..frame };
+            frame.check_postconditions(&block.resource.lifecycle.postconditions)?;
+            block.resource.hooks.iter().try_for_each(|hook| frame.evaluate(hook).map(drop))?;
         }
     }
     Ok(())

@@ -14,7 +14,10 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
     let source = |item| Source::Config(config.item(item).kind.span());
     let Some((_, first, _)) = checks.first() else { return Ok(()) };
     let junction = draft.graph.add_node(Node::Checks);
-    others.iter().filter(|(.., change)| change.address.mode() == Mode::Managed).for_each(|(node, ..)| draft.wait(*node, junction, Rule::CheckLast, source(*first)));
+    others
+        .iter()
+        .filter(|(.., change)| change.address.mode() == Mode::Managed)
+        .for_each(|(node, ..)| draft.wait(*node, junction, Rule::CheckLast, source(*first)));
     checks.iter().for_each(|(node, item, _)| draft.wait(junction, *node, Rule::CheckLast, source(*item)));
     Ok(())
 }
