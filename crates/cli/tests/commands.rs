@@ -1,0 +1,183 @@
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A client that is updated after the server that it uses is deleted.
+const SCALE_IN: &str = r#"
+variable "servers" { default = 1 }
+resource "terraform_data" "server" { count = var.servers }
+resource "terraform_data" "client" { input = terraform_data.server[*].id }
+"#;
+
+struct Folder(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(path, text)| folder.write(path, text));
+        folder
+    }
+
+    /// With the state that `flags` lead to.
+    fn applied(main: &str, flags: &[&str]) -> Self {
+        let folder = Self::new(&[("main.tf", main)]);
+        let ran = folder.run(&[&["simulate", "--state-out", "next"], flags].concat());
+        assert_eq!(ran.status, 0, "{}", ran.err);
+        fs::rename(folder.0.path().join("next"), folder.0.path().join("terraform.tfstate")).unwrap();
+        folder
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.0.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.0.path().join(path)).unwrap()
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], words: &[&str]) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_planwalk"));
+        let output = command
+            .current_dir(self.0.path())
+            .env_clear()
+            .envs(variables.iter().copied())
+            .args(words)
+            .output()
+            .unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap(), out, err }
+    }
+
+    fn run(&self, words: &[&str]) -> Ran {
+        self.run_with(&[], words)
+    }
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+}
+
+#[test]
+fn variables_have_terraforms_precedence_with_one_dash_or_two() {
+    let folder = Folder::new(&[
+        ("app/main.tf", "variable \"v\" {}\noutput \"v\" { value = var.v }\n"),
+        ("prod.tfvars", "v = \"file\"\n"),
+    ]);
+    let value = |flags: &[&str]| {
+        let ran =
+            folder.run_with(&[("TF_VAR_v", "environment")], &[&["plan", "app", "-json"], flags].concat());
+        ran.json()["output_changes"]["v"]["after"].clone()
+    };
+    assert_eq!(value(&["-input=false", "-lock=false", "-no-color"]), "environment");
+    assert_eq!(value(&["-var", "v=flag", "-var-file=prod.tfvars"]), "file");
+    assert_eq!(value(&["--var-file", "prod.tfvars", "-var=v=a=b"]), "a=b");
+    folder.write("app/terraform.tfvars", "v = \"automatic\"\n");
+    assert_eq!(value(&[]), "automatic");
+}
+
+#[test]
+fn modules_are_read_from_beside_the_folder_and_from_where_init_put_them() {
+    let manifest =
+        r#"{"Modules":[{"Key":"b","Source":"registry.terraform.io/x/y/null","Dir":".terraform/modules/b"}]}"#;
+    let folder = Folder::new(&[
+        ("app/main.tf", "module \"a\" { source = \"../shared\" }\nmodule \"b\" { source = \"x/y/null\" }\n"),
+        ("app/.terraform/modules/modules.json", manifest),
+        ("app/.terraform/modules/b/main.tf", "resource \"terraform_data\" \"installed\" {}"),
+        ("app/unused/main.tf", "not HCL {"),
+        ("shared/main.tf", "resource \"terraform_data\" \"beside\" {}"),
+    ]);
+    let ran = folder.run(&["plan", "app"]);
+    assert!(ran.out.contains("Plan: 2 to add"), "{}{}", ran.out, ran.err);
+}
+
+#[test]
+fn errors_have_a_place_in_text_and_json() {
+    let folder = Folder::new(&[("main.tf", "\noutput \"a\" { value = var.missing }\n")]);
+    let text = folder.run(&["plan"]);
+    assert!(
+        text.status == 1 && text.out.is_empty() && text.err.contains("on main.tf line 2"),
+        "{}",
+        text.err
+    );
+    let ran = folder.run(&["plan", "--json"]);
+    assert_eq!((ran.status, &ran.json()["diagnostics"][0]["range"]["start"]["line"]), (1, &json!(2)));
+    assert_eq!(folder.run(&["plan", "--json", "--state", "absent"]).json()["error_count"], 1);
+}
+
+#[test]
+fn sensitive_values_are_masked_unless_asked_for() {
+    let main = r#"
+        variable "key" { sensitive = true }
+        resource "terraform_data" "a" { input = { key = var.key } }
+        output "key" {
+          value     = var.key
+          sensitive = true
+        }"#;
+    let folder = Folder::applied(main, &["--var", "key=hunter1"]);
+    for words in [&["plan"][..], &["plan", "--json"], &["plan", "--destroy"], &["simulate"]] {
+        let ran = folder.run(&[words, &["--var", "key=hunter2"]].concat());
+        assert!(ran.status == 0 && !(ran.out + &ran.err).contains("hunter"), "{words:?}");
+    }
+    assert!(
+        folder
+            .run(&["plan", "--show-sensitive", "--var", "key=hunter2"])
+            .out
+            .contains("\"hunter1\" -> \"hunter2\"")
+    );
+}
+
+#[test]
+fn neither_the_prior_state_nor_a_real_one_is_overwritten() {
+    let folder = Folder::applied(SCALE_IN, &["--var", "servers=2"]);
+    folder.write("real.tfstate", r#"{"version": 4, "lineage": "1eb5c08f-d5db-fafe-a230-b9444ccca8f1"}"#);
+    for path in ["terraform.tfstate", "./terraform.tfstate", "real.tfstate", "main.tf"] {
+        let before = folder.read(path);
+        assert_eq!(folder.run(&["simulate", "--state-out", path]).status, 1, "{path}");
+        assert_eq!(folder.read(path), before);
+    }
+    for _ in 0..2 {
+        assert_eq!(folder.run(&["simulate", "--state-out", "next"]).status, 0);
+    }
+}
+
+#[test]
+fn the_detailed_exit_code_tells_whether_anything_changes() {
+    let folder = Folder::applied(SCALE_IN, &[]);
+    assert_eq!(folder.run(&["plan", "-detailed-exitcode"]).status, 0);
+    assert_eq!(folder.run(&["plan", "-detailed-exitcode", "-destroy"]).status, 2);
+    assert_eq!(folder.run(&["plan", "-detailed-exitcode", "-nonsense"]).status, 1);
+}
+
+#[test]
+fn a_saved_plan_hides_the_folders_own_configuration() {
+    let folder = Folder::new(&[("main.tf", "not HCL {"), ("other.tf", "nor this {")]);
+    let plans = Path::new(env!("CARGO_MANIFEST_DIR")).join("../import/tests/plans");
+    for name in ["terraform-1.5.7", "terraform-1.8.5", "terraform-1.15.5", "opentofu-1.11", "destroy"] {
+        let ours = folder
+            .run(&["plan", "--json", "--plan", plans.join(format!("{name}.tfplan")).to_str().unwrap()])
+            .json();
+        let theirs: Value =
+            serde_json::from_slice(&fs::read(plans.join(format!("{name}.json"))).unwrap()).unwrap();
+        let actions = |plan: &Value| {
+            let changes = plan["resource_changes"].as_array().unwrap_or_else(|| panic!("{plan}")).iter();
+            changes
+                .map(|it| (it["address"].to_string(), it["change"]["actions"].clone()))
+                .collect::<serde_json::Map<_, _>>()
+        };
+        assert_eq!(actions(&ours), actions(&theirs), "{name}");
+        assert!(!ours.to_string().contains("correct horse"), "{name}");
+    }
+}
