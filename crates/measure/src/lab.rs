@@ -1,0 +1,166 @@
+//! Asks a provider for plans of one type, within a budget.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use crate::notes::Notes;
+use crate::object::{self, Setting};
+use crate::plugin::Plugin;
+use crate::samples::Samples;
+use crate::schema::{Block, Field, Schema, ancestors, join};
+use crate::wire::Diagnostic;
+
+const MAX_CALLS: usize = 250;
+/// A seeded type is a popular one, and worth more.
+const MAX_SEEDED_CALLS: usize = 900;
+const MAX_CRASHES: usize = 2;
+/// Deeper levels of a type with more fields than this are not probed.
+const MAX_FIELDS: usize = 700;
+/// How often a request is repeated with samples that its complaints suggested.
+const LESSONS: usize = 4;
+
+pub struct Lab<'a> {
+    plugin: &'a mut Plugin,
+    kind: &'a str,
+    pub block: &'a Block,
+    pub samples: Samples<'a>,
+    pub seeded: Vec<&'a str>,
+    created: HashMap<String, Option<Rc<Planned>>>,
+    verbose: bool,
+    crashes: usize,
+    pub calls: usize,
+    pub refusal: String,
+}
+
+pub struct Planned {
+    pub object: Value,
+    pub replace: Vec<String>,
+    pub legacy: bool,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(plugin: &'a mut Plugin, kind: &'a str, schema: &'a Schema, notes: &'a Notes, verbose: bool) -> Self {
+        Self {
+            plugin,
+            kind,
+            block: &schema.block,
+            samples: Samples::new(notes, kind),
+            seeded: notes.seeds.get(kind).into_iter().flatten().map(|(path, _)| path.as_str()).collect(),
+            created: HashMap::new(),
+            verbose,
+            crashes: 0,
+            calls: 0,
+            refusal: String::new(),
+        }
+    }
+
+    /// Every field worth probing, level by level.
+    pub fn fields(&self) -> Vec<(String, &'a Field)> {
+        let mut found = Vec::new();
+        let mut blocks = vec![(String::new(), self.block)];
+        while !blocks.is_empty() {
+            let level: Vec<_> = blocks
+                .iter()
+                .flat_map(|(parent, block)| block.fields().map(|(name, field)| (join(parent, name), field)))
+                .filter(|(path, field)| !field.write_only && !["id", "timeouts", "tags_all"].contains(&&**path))
+                .collect();
+            if !found.is_empty() && found.len() + level.len() > MAX_FIELDS {
+                break;
+            }
+            let settable = level.iter().filter(|(_, field)| field.is_block() || field.optional || field.required);
+            blocks = settable.filter_map(|(path, field)| Some((path.clone(), field.nested()?.1))).collect();
+            found.extend(level);
+        }
+        found
+    }
+
+    pub fn sample(&self, path: &str, which: usize) -> Value {
+        self.block.field(path).map_or(Value::Null, |field| self.samples.get(path, &field.ty, which))
+    }
+
+    /// The seeds and the given values.
+    pub fn setting<'p>(&self, values: impl IntoIterator<Item = (&'p str, Value)>) -> Setting {
+        let mut setting = Setting::default();
+        self.seeded.iter().for_each(|path| setting.set(path, self.sample(path, 0)));
+        values.into_iter().for_each(|(path, value)| setting.set(path, value));
+        setting
+    }
+
+    pub fn config(&self, setting: &Setting, which: usize) -> Value {
+        setting.config(self.block, "", &self.samples, which)
+    }
+
+    /// Improves the samples by what validation says about a configuration that sets all of `paths`.
+    pub fn study(&mut self, paths: &[&str]) {
+        let config = self.config(&self.setting(paths.iter().map(|path| (*path, self.sample(path, 0)))), 0);
+        self.calls += 1;
+        if let Ok(diagnostics) = self.plugin.validate(self.kind, &config) {
+            self.learn(&diagnostics);
+        }
+    }
+
+    fn learn(&mut self, diagnostics: &[Diagnostic]) -> bool {
+        let mut learned = false;
+        for error in diagnostics.iter().filter(|d| d.is_error()) {
+            let path = error.path.as_ref().map(|path| path.dotted()).unwrap_or_default();
+            let is_set = |block: &&str| matches!(self.block.field(block).and_then(Field::nested), Some(("set", _)));
+            let complaint = format!("{} {}", error.summary, error.detail);
+            // The older SDK cuts a path at a set, but its message spells the path out.
+            let spelled = || {
+                let start = ancestors(&path).chain([path.as_str()]).find(is_set)?.split('.').next()?;
+                let word = complaint.split([' ', '"', ':']).find(|w| w.starts_with(&format!("{start}.")))?;
+                Some(word.split('.').filter(|step| step.parse::<u64>().is_err()).collect::<Vec<_>>().join("."))
+            };
+            learned |= self.samples.learn(&spelled().unwrap_or(path.clone()), &complaint);
+        }
+        learned
+    }
+
+    /// Plans a create, again and again while the provider's complaints improve the samples.
+    pub fn create(&mut self, config: impl Fn(&Self) -> Value) -> Option<Rc<Planned>> {
+        for _ in 0..LESSONS {
+            let config = config(self);
+            let key = config.to_string();
+            if let Some(known) = self.created.get(&key) {
+                return known.clone();
+            }
+            let planned = self.plan(&Value::Null, &config).map(Rc::new);
+            self.created.insert(key, planned);
+        }
+        None
+    }
+
+    pub fn plan(&mut self, prior: &Value, config: &Value) -> Option<Planned> {
+        let budget = if self.seeded.is_empty() { MAX_CALLS } else { MAX_SEEDED_CALLS };
+        if self.calls >= budget || self.crashes >= MAX_CRASHES {
+            return None;
+        }
+        self.calls += 1;
+        let proposed = object::proposed(self.block, prior, config);
+        match self.plugin.plan(self.kind, [prior, &proposed, config]) {
+            Ok(response) => match response.diagnostics.iter().find(|d| d.is_error()) {
+                None => {
+                    let replace = response.requires_replace.iter().map(|path| path.dotted()).collect();
+                    let object = response.planned?.value().ok()?;
+                    return Some(Planned { object, replace, legacy: response.legacy });
+                }
+                Some(error) => {
+                    self.refusal = format!("{} {}", error.summary, error.detail).replace('\n', " ");
+                    if prior.is_null() {
+                        self.learn(&response.diagnostics);
+                    }
+                }
+            },
+            Err(error) => {
+                self.crashes += 1;
+                self.refusal = format!("the provider crashed: {error}");
+            }
+        }
+        if self.verbose {
+            eprintln!("  {}", self.refusal);
+        }
+        None
+    }
+}

@@ -1,0 +1,79 @@
+//! Measures what `terraform providers schema` leaves out, by asking provider binaries for plans.
+
+mod findings;
+mod lab;
+mod notes;
+mod object;
+mod plugin;
+mod probe;
+mod samples;
+mod sandbox;
+mod schema;
+mod wire;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+
+use crate::notes::Notes;
+use crate::plugin::Plugin;
+use crate::schema::Release;
+
+#[derive(Parser)]
+#[command(about)]
+enum Command {
+    /// Probes the types that have no findings yet, in a network namespace with only loopback.
+    Probe {
+        #[command(flatten)]
+        place: Place,
+        /// Probes these types again, and prints the provider's refusals.
+        #[arg(long, value_delimiter = ',')]
+        again: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+struct Place {
+    /// A conda environment that holds terraform and the providers.
+    #[arg(long)]
+    prefix: PathBuf,
+    /// Where schemas and findings are kept between runs.
+    #[arg(long, default_value = "target/measure")]
+    work: PathBuf,
+    #[arg(required = true)]
+    providers: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Probe { place, again } => {
+            let stub = sandbox::enter()?;
+            place.providers.iter().try_for_each(|name| probe_provider(&place, name, &again, &stub))
+        }
+    }
+}
+
+fn probe_provider(place: &Place, name: &str, again: &[String], stub: &str) -> Result<()> {
+    fs::create_dir_all(&place.work)?;
+    let release = Release::find(&place.prefix, name)?;
+    let schemas = release.schemas(&place.work, stub)?;
+    let notes = Notes::read(name)?;
+    let log = release.findings_path(&place.work);
+    let mut log_file = File::options().create(true).append(true).open(&log)?;
+    let done = findings::read(&log)?;
+    let settings = notes.settings.as_ref().map(|given| object::provider_settings(&schemas.provider, given));
+    let mut plugin = Plugin::new(release.binary.clone(), stub, settings)?;
+    for (kind, block) in &schemas.resources {
+        if if again.is_empty() { done.contains_key(kind) } else { !again.contains(kind) } {
+            continue;
+        }
+        plugin.start()?;
+        let found = probe::measure(lab::Lab::new(&mut plugin, kind, block, &notes, !again.is_empty()));
+        eprintln!("{kind}: {} calls {}", found.calls, found.failure.as_deref().unwrap_or_default());
+        log_file.write_all(format!("{}\n", serde_json::to_string(&(kind, found))?).as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,271 @@
+//! The experiments on one type. Each edits many attributes at once and reads which of them the
+//! provider names as forcing replacement. A group is halved only when the provider refuses it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use crate::findings::{Edit, Findings, Outcome};
+use crate::lab::{Lab, Planned};
+use crate::object::{applied, at};
+use crate::samples::{recased, rephrased, respaced};
+use crate::schema::{Field, is_inside};
+use crate::wire::UNKNOWN;
+
+const VALUE_EDITS: [Edit; 5] = [Edit::Raise, Edit::Lower, Edit::Set, Edit::Unset, Edit::Unknown];
+const SPELLING_EDITS: [Edit; 3] = [Edit::Respace, Edit::Rephrase, Edit::Recase];
+/// How many attributes of a set block that forces replacement are tried one by one.
+const MAX_SET_MEMBERS: usize = 16;
+
+pub fn measure(lab: Lab) -> Findings {
+    let fields = lab.fields();
+    let mut probe = Probe { lab, found: Findings::default(), in_sets: BTreeMap::new() };
+    if probe.run(&fields).is_none() {
+        probe.found.failure = Some(probe.lab.refusal);
+    }
+    Findings { calls: probe.lab.calls, ..probe.found }
+}
+
+struct Probe<'a> {
+    lab: Lab<'a>,
+    found: Findings,
+    /// A provider names a whole set as the cause. These are the attributes that may have been it.
+    in_sets: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Probe<'_> {
+    fn run(&mut self, fields: &[(String, &Field)]) -> Option<()> {
+        let paths = |wanted: fn(&Field) -> bool| -> Vec<&str> {
+            fields.iter().filter(|(_, field)| wanted(field)).map(|(path, _)| path.as_str()).collect()
+        };
+        let arguments = paths(|f| f.nested().is_none() && (f.required || f.optional) && f.ty != "dynamic");
+        let blocks = paths(|f| f.nested().is_some() && (f.is_block() || f.required || f.optional));
+        self.lab.study(&arguments);
+        self.found.legacy = self.lab.create(|lab| lab.config(&lab.setting([]), 0))?.legacy;
+        self.find_defaults(&blocks, &paths(|f| f.nested().is_none()));
+
+        let groups = self.accepted_groups(&arguments);
+        for group in &groups {
+            self.try_edit(group, Edit::Raise);
+        }
+        for group in &groups {
+            let in_set = |path: &&str| self.in_sets.values().any(|members| members.contains(*path));
+            let group: Vec<&str> = group.iter().copied().filter(|path| !in_set(path)).collect();
+            let spelling: &[Edit] = if self.found.legacy { &SPELLING_EDITS } else { &[] };
+            VALUE_EDITS[1..].iter().chain(spelling).for_each(|edit| self.try_edit(&group, *edit));
+        }
+        for depth in 0..=blocks.iter().map(|path| path.matches('.').count()).max().unwrap_or(0) {
+            let level: Vec<&str> = blocks.iter().copied().filter(|p| p.matches('.').count() == depth).collect();
+            self.try_edit(&level, Edit::Set);
+            self.try_edit(&level, Edit::Unset);
+        }
+        self.find_recomputed(&groups, &paths(|f| f.computed));
+        self.single_out_set_members();
+        self.retry_doubtful(&arguments);
+        self.order_directions(&arguments);
+        Some(())
+    }
+
+    /// Plans creates that hold the blocks and nothing optional. A default is what comes back set,
+    /// and set alike whatever the required arguments are.
+    fn find_defaults(&mut self, blocks: &[&str], attributes: &[&str]) {
+        let config = |lab: &Lab, which| lab.config(&lab.setting(blocks.iter().map(|b| (*b, json!(1)))), which);
+        let Some(first) = self.lab.create(|lab| config(lab, 0)) else {
+            if !blocks.is_empty() {
+                let (left, right) = blocks.split_at(blocks.len() / 2);
+                self.find_defaults(left, attributes);
+                if blocks.len() > 1 {
+                    self.find_defaults(right, attributes);
+                }
+            }
+            return;
+        };
+        let second = self.lab.create(|lab| config(lab, 1)).unwrap_or(first.clone());
+        let (block, given) = (self.lab.block, config(&self.lab, 0));
+        for path in attributes {
+            let value = at(block, &first.object, path);
+            let steady = value == at(block, &second.object, path) && !value.is_null() && value != UNKNOWN;
+            if let Some(field) = block.field(path).filter(|_| steady && at(block, &given, path).is_null()) {
+                self.lab.samples.avoid(path, &field.ty, value);
+                self.found.defaults.entry((*path).to_owned()).or_insert(value.clone());
+            }
+        }
+    }
+
+    /// Splits the arguments into groups that the provider takes together, and drops what it never takes.
+    fn accepted_groups<'p>(&mut self, paths: &[&'p str]) -> Vec<Vec<&'p str>> {
+        let config = |lab: &Lab| lab.config(&lab.setting(paths.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
+        if let Some(planned) = self.lab.create(config) {
+            let differs = |path: &&&str| {
+                let stored = at(self.lab.block, &planned.object, path);
+                stored.as_str().is_some_and(|s| !s.is_empty() && s != UNKNOWN) && *stored != self.lab.sample(path, 0)
+            };
+            self.found.rewritten.extend(paths.iter().filter(differs).map(|path| (*path).to_owned()));
+            return vec![paths.to_vec()];
+        }
+        if paths.len() < 2 {
+            return Vec::new();
+        }
+        let (left, right) = paths.split_at(paths.len() / 2);
+        let mut groups = self.accepted_groups(left);
+        for group in self.accepted_groups(right) {
+            let joined: Vec<&str> = groups.first().into_iter().flatten().chain(&group).copied().collect();
+            let config = |lab: &Lab| lab.config(&lab.setting(joined.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
+            match self.lab.create(config).and(groups.first_mut()) {
+                Some(first) => *first = joined,
+                None => groups.push(group),
+            }
+        }
+        groups
+    }
+
+    /// What stands at a path before and after an edit, if the edit applies there.
+    fn ends(lab: &Lab, path: &str, edit: Edit) -> Option<[Value; 2]> {
+        let field = lab.block.field(path)?;
+        let [first, second] = [0, 1].map(|which| lab.sample(path, which));
+        let [fewer, more] = match field.nested() {
+            Some((mode, _)) if field.is_needed() => {
+                (mode != "single" && field.max_items != 1).then(|| [json!(1), json!(2)])?
+            }
+            Some(_) => [json!(0), json!(1)],
+            None => [Value::Null, first.clone()],
+        };
+        let may_lack = field.nested().is_some() || !(field.required || lab.seeded.contains(&path));
+        match edit {
+            Edit::Raise => Some([first, second]),
+            Edit::Lower => Some([second, first]),
+            Edit::Set => may_lack.then_some([fewer, more]),
+            Edit::Unset => may_lack.then_some([more, fewer]),
+            Edit::Unknown => Some([first, UNKNOWN.into()]),
+            Edit::Respace => respaced(&first).map(|other| [first, other]),
+            Edit::Rephrase => rephrased(&first).map(|other| [first, other]),
+            Edit::Recase => recased(&first).map(|other| [first, other]),
+        }
+    }
+
+    /// Makes up a prior state from before the edit, and plans the edit, or only its `moving` part.
+    fn experiment(&mut self, paths: &[&str], edit: Edit, moving: impl Fn(&str) -> bool) -> Option<(Value, Planned)> {
+        let config = |lab: &Lab, after: bool| {
+            let end = |path| Some(Self::ends(lab, path, edit)?[usize::from(after && moving(path))].clone());
+            lab.config(&lab.setting(paths.iter().filter_map(|path| Some((*path, end(path)?)))), 0)
+        };
+        let prior = applied(self.lab.block, &self.lab.create(|lab| config(lab, false))?.object);
+        let planned = self.lab.plan(&prior, &config(&self.lab, true))?;
+        Some((prior, planned))
+    }
+
+    fn try_edit(&mut self, paths: &[&str], edit: Edit) {
+        let paths: Vec<&str> = paths.iter().copied().filter(|p| Self::ends(&self.lab, p, edit).is_some()).collect();
+        if paths.is_empty() {
+            return;
+        }
+        let Some((prior, planned)) = self.experiment(&paths, edit, |_| true) else {
+            if paths.len() > 1 && !(edit == Edit::Recase && paths.len() < MAX_SET_MEMBERS) {
+                let (left, right) = paths.split_at(paths.len() / 2);
+                self.try_edit(left, edit);
+                self.try_edit(right, edit);
+            }
+            return;
+        };
+        let block = self.lab.block;
+        for path in &paths {
+            let is_block = block.field(path).is_some_and(|field| field.nested().is_some());
+            let named = planned.replace.iter().any(|cause| cause == path || (!is_block && is_inside(cause, path)));
+            let around = planned.replace.iter().find(|cause| is_inside(path, cause));
+            let outcome = match around {
+                _ if at(block, &prior, path) == at(block, &planned.object, path) => Outcome::Ignored,
+                _ if named => Outcome::Replace,
+                None => Outcome::Update,
+                Some(cause) => {
+                    let is_set = matches!(block.field(cause).and_then(Field::nested), Some(("set", _)));
+                    if is_set && !is_block && paths.iter().filter(|other| is_inside(other, cause)).count() > 1 {
+                        self.in_sets.entry(cause.clone()).or_default().insert((*path).to_owned());
+                        continue;
+                    }
+                    self.found.whole.insert(cause.clone());
+                    Outcome::Replace
+                }
+            };
+            self.found.outcomes.entry((*path).to_owned()).or_default().insert(edit, outcome);
+        }
+    }
+
+    fn single_out_set_members(&mut self) {
+        let sets = std::mem::take(&mut self.in_sets);
+        for n in 0..MAX_SET_MEMBERS {
+            let one_of_each: Vec<&str> = sets.values().filter_map(|set| Some(&**set.iter().nth(n)?)).collect();
+            self.try_edit(&one_of_each, Edit::Raise);
+        }
+    }
+
+    /// Attributes can hide or provoke each other's changes, so odd results are tried again alone.
+    fn retry_doubtful(&mut self, arguments: &[&str]) {
+        for path in arguments {
+            let before = self.found.outcomes.get(*path).cloned().unwrap_or_default();
+            let seen = |outcome| VALUE_EDITS.iter().any(|edit| before.get(edit) == Some(&outcome));
+            let hidden = [Edit::Raise, Edit::Lower].iter().any(|edit| before.get(edit) == Some(&Outcome::Ignored));
+            if !(hidden || seen(Outcome::Update) && seen(Outcome::Replace)) {
+                continue;
+            }
+            VALUE_EDITS.iter().for_each(|edit| self.try_edit(&[path], *edit));
+            let after = self.found.outcomes.entry((*path).to_owned()).or_default();
+            for (edit, earlier) in before.into_iter().filter(|(_, earlier)| *earlier != Outcome::Ignored) {
+                match after.get(&edit) {
+                    Some(Outcome::Ignored) if matches!(edit, Edit::Raise | Edit::Lower) => {
+                        after.insert(edit, earlier);
+                    }
+                    Some(later) if *later != earlier && *later != Outcome::Ignored => {
+                        self.found.conditional.insert((*path).to_owned());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Finds the computed attributes that an update in place makes unknown.
+    fn find_recomputed(&mut self, groups: &[Vec<&str>], computed: &[&str]) {
+        let (block, legacy) = (self.lab.block, self.found.legacy);
+        let unknown = |probe: &mut Self, paths: &[&str], moving: &dyn Fn(&str) -> bool| -> BTreeSet<String> {
+            let planned = probe.experiment(paths, Edit::Raise, moving).map(|(_, p)| p.object).unwrap_or_default();
+            computed.iter().filter(|path| at(block, &planned, path) == UNKNOWN).map(|p| (*p).to_owned()).collect()
+        };
+        for group in groups {
+            let raise = |path: &str| self.found.outcomes.get(path)?.get(&Edit::Raise).copied();
+            let mut paths: Vec<&str> = group.iter().copied().filter(|p| raise(p) == Some(Outcome::Update)).collect();
+            if !legacy {
+                // The framework recomputes only what the configuration leaves out.
+                let plain: Vec<&str> = paths.iter().copied().filter(|path| !computed.contains(path)).collect();
+                paths = if plain.is_empty() { paths.into_iter().take(1).collect() } else { plain };
+            }
+            let all = if paths.is_empty() { BTreeSet::new() } else { unknown(self, &paths, &|_| true) };
+            if !legacy {
+                self.found.volatile.extend(all);
+                continue;
+            }
+            if all.is_empty() {
+                continue;
+            }
+            let noise = unknown(self, &paths, &|_| false);
+            let top = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
+            let causes: BTreeSet<String> = paths.iter().filter(|_| all != noise).map(|path| top(path)).collect();
+            for cause in causes {
+                for attribute in unknown(self, &paths, &|path| top(path) == cause).difference(&noise) {
+                    self.found.follows.entry(attribute.clone()).or_default().insert(cause.clone());
+                }
+            }
+        }
+    }
+
+    /// Swaps `Raise` and `Lower` where the first sample was the greater.
+    fn order_directions(&mut self, arguments: &[&str]) {
+        for path in arguments {
+            let [first, second] = [0, 1].map(|which| self.lab.sample(path, which));
+            let falls = first == true || first.as_f64() > second.as_f64();
+            if let Some(outcomes) = self.found.outcomes.get_mut(*path).filter(|_| falls) {
+                let swapped = [(Edit::Lower, outcomes.remove(&Edit::Raise)), (Edit::Raise, outcomes.remove(&Edit::Lower))];
+                outcomes.extend(swapped.into_iter().filter_map(|(edit, outcome)| Some((edit, outcome?))));
+            }
+        }
+    }
+}
