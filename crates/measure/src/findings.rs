@@ -14,10 +14,14 @@ pub struct Findings {
     /// Why the provider would not plan the type at all.
     pub failure: Option<String>,
     pub calls: usize,
+    /// What every probe set, so that its default went unseen.
+    pub seeded: Vec<String>,
     /// Built on the older SDK, which does not tell null from empty.
     pub legacy: bool,
     pub defaults: BTreeMap<String, Value>,
     pub outcomes: BTreeMap<String, BTreeMap<Edit, Outcome>>,
+    /// Arguments and blocks that a create leaves unknown if they are not given.
+    pub filled_in: BTreeSet<String>,
     /// Paths whose outcome depended on what else was set.
     pub conditional: BTreeSet<String>,
     /// Blocks that the provider names as the cause, in place of the attribute inside.

@@ -12,12 +12,13 @@ use crate::samples::Samples;
 use crate::schema::{Block, Field, Schema, ancestors, join};
 use crate::wire::Diagnostic;
 
-const MAX_CALLS: usize = 250;
-/// A seeded type is a popular one, and worth more.
-const MAX_SEEDED_CALLS: usize = 900;
+const MAX_CALLS: usize = 600;
+/// Each call on a type of more than `MAX_FIELDS` takes the provider long.
+const MAX_SLOW_CALLS: usize = 24;
 const MAX_CRASHES: usize = 2;
-/// Deeper levels of a type with more fields than this are not probed.
-const MAX_FIELDS: usize = 700;
+/// Of such a type, only the outer levels are probed.
+const MAX_SLOW_FIELDS: usize = 100;
+const MAX_FIELDS: usize = 1500;
 /// How often a request is repeated with samples that its complaints suggested.
 const LESSONS: usize = 4;
 
@@ -26,10 +27,11 @@ pub struct Lab<'a> {
     kind: &'a str,
     pub block: &'a Block,
     pub samples: Samples<'a>,
-    pub seeded: Vec<&'a str>,
+    pub seeded: Vec<String>,
     created: HashMap<String, Option<Rc<Planned>>>,
     verbose: bool,
     crashes: usize,
+    budget: usize,
     pub calls: usize,
     pub refusal: String,
 }
@@ -47,10 +49,11 @@ impl<'a> Lab<'a> {
             kind,
             block: &schema.block,
             samples: Samples::new(notes, kind),
-            seeded: notes.seeds.get(kind).into_iter().flatten().map(|(path, _)| path.as_str()).collect(),
+            seeded: notes.seeds.get(kind).into_iter().flatten().map(|(path, _)| path.clone()).collect(),
             created: HashMap::new(),
             verbose,
             crashes: 0,
+            budget: if schema.block.size() > MAX_FIELDS { MAX_SLOW_CALLS } else { MAX_CALLS },
             calls: 0,
             refusal: String::new(),
         }
@@ -58,6 +61,7 @@ impl<'a> Lab<'a> {
 
     /// Every field worth probing, level by level.
     pub fn fields(&self) -> Vec<(String, &'a Field)> {
+        let most = if self.budget == MAX_CALLS { MAX_FIELDS } else { MAX_SLOW_FIELDS };
         let mut found = Vec::new();
         let mut blocks = vec![(String::new(), self.block)];
         while !blocks.is_empty() {
@@ -66,7 +70,7 @@ impl<'a> Lab<'a> {
                 .flat_map(|(parent, block)| block.fields().map(|(name, field)| (join(parent, name), field)))
                 .filter(|(path, field)| !field.write_only && !["id", "timeouts", "tags_all"].contains(&&**path))
                 .collect();
-            if !found.is_empty() && found.len() + level.len() > MAX_FIELDS {
+            if !found.is_empty() && found.len() + level.len() > most {
                 break;
             }
             let settable = level.iter().filter(|(_, field)| field.is_block() || field.optional || field.required);
@@ -77,7 +81,10 @@ impl<'a> Lab<'a> {
     }
 
     pub fn sample(&self, path: &str, which: usize) -> Value {
-        self.block.field(path).map_or(Value::Null, |field| self.samples.get(path, &field.ty, which))
+        match self.block.field(path) {
+            Some(field) if field.nested().is_some() => 1.into(),
+            field => field.map_or(Value::Null, |field| self.samples.get(path, &field.ty, which)),
+        }
     }
 
     /// The seeds and the given values.
@@ -90,6 +97,34 @@ impl<'a> Lab<'a> {
 
     pub fn config(&self, setting: &Setting, which: usize) -> Value {
         setting.config(self.block, "", &self.samples, which)
+    }
+
+    /// Plans the smallest create. While that is refused, seeds an argument that the refusal names.
+    pub fn first_create(&mut self, paths: &[&str]) -> Option<Rc<Planned>> {
+        let written = self.seeded.len();
+        for _ in 0..LESSONS * 2 {
+            if let Some(planned) = self.create(|lab| lab.config(&lab.setting([]), 0)) {
+                self.drop_needless_seeds(written);
+                return Some(planned);
+            }
+            let is_new = |path: &&&str| {
+                !self.seeded.iter().any(|seed| seed == **path) && self.block.field(path).is_some_and(|f| !f.required)
+            };
+            let mut words = self.refusal.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let named = words.find_map(|word| paths.iter().filter(is_new).find(|p| p.rsplit('.').next() == Some(word)))?;
+            self.seeded.push((*named).to_owned());
+        }
+        None
+    }
+
+    /// A seed hides its attribute's default.
+    fn drop_needless_seeds(&mut self, written: usize) {
+        for n in (written..self.seeded.len()).rev() {
+            let seed = self.seeded.remove(n);
+            if self.create(|lab| lab.config(&lab.setting([]), 0)).is_none() {
+                self.seeded.insert(n, seed);
+            }
+        }
     }
 
     /// Improves the samples by what validation says about a configuration that sets all of `paths`.
@@ -133,8 +168,7 @@ impl<'a> Lab<'a> {
     }
 
     pub fn plan(&mut self, prior: &Value, config: &Value) -> Option<Planned> {
-        let budget = if self.seeded.is_empty() { MAX_CALLS } else { MAX_SEEDED_CALLS };
-        if self.calls >= budget || self.crashes >= MAX_CRASHES {
+        if self.calls >= self.budget || self.crashes >= MAX_CRASHES {
             return None;
         }
         self.calls += 1;

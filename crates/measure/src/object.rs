@@ -74,12 +74,14 @@ pub fn at<'v>(block: &Block, object: &'v Value, path: &str) -> &'v Value {
 
 /// A planned object as it might be after an apply.
 pub fn applied(block: &Block, planned: &Value) -> Value {
-    let value = |planned: &Value, field: &Field| match field.nested() {
+    let value = |name: &str, planned: &Value, field: &Field| match field.nested() {
         Some((_, inner)) => nest(field, elements(field, planned).iter().map(|e| applied(inner, e)).collect()),
         None if planned != UNKNOWN => planned.clone(),
         // A computed collection left null would read as a pending change.
         None => match field.ty.as_str().or(field.ty[0].as_str()) {
-            Some("string") => json!("computed"),
+            Some("string") if name.ends_with("arn") => json!("arn:aws:iam::123456789012:role/computed"),
+            // Providers parse the times that they stored, and little else.
+            Some("string") => json!("2099-01-01T00:00:00Z"),
             Some("number") => json!(0),
             Some("bool") => json!(false),
             Some("list" | "set") => json!([]),
@@ -87,7 +89,7 @@ pub fn applied(block: &Block, planned: &Value) -> Value {
             _ => Value::Null,
         },
     };
-    block.fields().map(|(name, field)| (name, value(&planned[name], field))).collect()
+    block.fields().map(|(name, field)| (name, value(name, &planned[name], field))).collect()
 }
 
 /// The configuration, with computed attributes that it leaves out taken from the prior state.

@@ -23,7 +23,7 @@ pub fn measure(lab: Lab) -> Findings {
     if probe.run(&fields).is_none() {
         probe.found.failure = Some(probe.lab.refusal);
     }
-    Findings { calls: probe.lab.calls, ..probe.found }
+    Findings { calls: probe.lab.calls, seeded: probe.lab.seeded, ..probe.found }
 }
 
 struct Probe<'a> {
@@ -41,7 +41,7 @@ impl Probe<'_> {
         let arguments = paths(|f| f.nested().is_none() && (f.required || f.optional) && f.ty != "dynamic");
         let blocks = paths(|f| f.nested().is_some() && (f.is_block() || f.required || f.optional));
         self.lab.study(&arguments);
-        self.found.legacy = self.lab.create(|lab| lab.config(&lab.setting([]), 0))?.legacy;
+        self.found.legacy = self.lab.first_create(&[&arguments[..], &blocks].concat())?.legacy;
         self.find_defaults(&blocks, &paths(|f| f.nested().is_none()));
 
         let groups = self.accepted_groups(&arguments);
@@ -130,7 +130,8 @@ impl Probe<'_> {
             Some(_) => [json!(0), json!(1)],
             None => [Value::Null, first.clone()],
         };
-        let may_lack = field.nested().is_some() || !(field.required || lab.seeded.contains(&path));
+        let is_seeded = lab.seeded.iter().any(|seed| seed == path || is_inside(seed, path));
+        let may_lack = !is_seeded && (field.nested().is_some() || !field.required);
         match edit {
             Edit::Raise => Some([first, second]),
             Edit::Lower => Some([second, first]),
@@ -149,7 +150,10 @@ impl Probe<'_> {
             let end = |path| Some(Self::ends(lab, path, edit)?[usize::from(after && moving(path))].clone());
             lab.config(&lab.setting(paths.iter().filter_map(|path| Some((*path, end(path)?)))), 0)
         };
-        let prior = applied(self.lab.block, &self.lab.create(|lab| config(lab, false))?.object);
+        let created = self.lab.create(|lab| config(lab, false))?;
+        let is_filled = |path: &&&str| at(self.lab.block, &created.object, path) == UNKNOWN;
+        self.found.filled_in.extend(paths.iter().filter(is_filled).map(|path| (*path).to_owned()));
+        let prior = applied(self.lab.block, &created.object);
         let planned = self.lab.plan(&prior, &config(&self.lab, true))?;
         Some((prior, planned))
     }
@@ -168,13 +172,19 @@ impl Probe<'_> {
             return;
         };
         let block = self.lab.block;
+        let is_indirect = self.has_indirect_cause(&paths, edit, &prior, &planned);
+        if is_indirect && paths.len() > 1 {
+            let (left, right) = paths.split_at(paths.len() / 2);
+            self.try_edit(left, edit);
+            return self.try_edit(right, edit);
+        }
         for path in &paths {
             let is_block = block.field(path).is_some_and(|field| field.nested().is_some());
             let named = planned.replace.iter().any(|cause| cause == path || (!is_block && is_inside(cause, path)));
             let around = planned.replace.iter().find(|cause| is_inside(path, cause));
             let outcome = match around {
                 _ if at(block, &prior, path) == at(block, &planned.object, path) => Outcome::Ignored,
-                _ if named => Outcome::Replace,
+                _ if named || is_indirect => Outcome::Replace,
                 None => Outcome::Update,
                 Some(cause) => {
                     let is_set = matches!(block.field(cause).and_then(Field::nested), Some(("set", _)));
@@ -188,6 +198,16 @@ impl Probe<'_> {
             };
             self.found.outcomes.entry((*path).to_owned()).or_default().insert(edit, outcome);
         }
+    }
+
+    /// Whether the edit forces replacement by way of another attribute, which the provider derives.
+    fn has_indirect_cause(&mut self, paths: &[&str], edit: Edit, prior: &Value, planned: &Planned) -> bool {
+        let block = self.lab.block;
+        let is_edited = |cause: &str| paths.iter().any(|p| cause == *p || is_inside(cause, p) || is_inside(p, cause));
+        let is_changed = |cause: &str| cause != "id" && at(block, prior, cause) != at(block, &planned.object, cause);
+        let others: Vec<&String> = planned.replace.iter().filter(|c| !is_edited(c) && is_changed(c)).collect();
+        let is_new = |(_, unedited): (Value, Planned)| others.iter().any(|cause| !unedited.replace.contains(cause));
+        !others.is_empty() && self.experiment(paths, edit, |_| false).is_some_and(is_new)
     }
 
     fn single_out_set_members(&mut self) {

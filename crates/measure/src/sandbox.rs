@@ -52,6 +52,7 @@ pub fn command(program: &Path, stub: &str) -> Command {
     command.envs(["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"].map(|name| (name, "off")));
     command.env("GCE_METADATA_HOST", stub.trim_start_matches("http://"));
     command.env("AWS_EC2_METADATA_DISABLED", "true").env("CHECKPOINT_DISABLE", "1");
+    command.env("PATH", concat!(env!("CARGO_MANIFEST_DIR"), "/providers/bin"));
     command.env("ARM_USE_MSI", "false").env("ARM_PROVIDER_ENHANCED_VALIDATION", "false");
     command
 }

@@ -88,6 +88,11 @@ impl Block {
         self.attributes.iter().chain(&self.block_types)
     }
 
+    /// The number of fields at all levels.
+    pub fn size(&self) -> usize {
+        self.fields().map(|(_, field)| 1 + field.nested().map_or(0, |(_, inner)| inner.size())).sum()
+    }
+
     /// The field at a dotted path.
     pub fn field(&self, path: &str) -> Option<&Field> {
         match path.split_once('.') {
