@@ -15,7 +15,7 @@ use crate::wire::Diagnostic;
 const MAX_CALLS: usize = 600;
 /// Each call on a type of more than `MAX_FIELDS` takes the provider long.
 const MAX_SLOW_CALLS: usize = 24;
-const MAX_CRASHES: usize = 2;
+const MAX_CRASHES: usize = 5;
 /// Of such a type, only the outer levels are probed.
 const MAX_SLOW_FIELDS: usize = 100;
 const MAX_FIELDS: usize = 1500;
@@ -29,7 +29,6 @@ pub struct Lab<'a> {
     pub samples: Samples<'a>,
     pub seeded: Vec<String>,
     created: HashMap<String, Option<Rc<Planned>>>,
-    verbose: bool,
     crashes: usize,
     budget: usize,
     pub calls: usize,
@@ -43,7 +42,7 @@ pub struct Planned {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(plugin: &'a mut Plugin, kind: &'a str, schema: &'a Schema, notes: &'a Notes, verbose: bool) -> Self {
+    pub fn new(plugin: &'a mut Plugin, kind: &'a str, schema: &'a Schema, notes: &'a Notes) -> Self {
         Self {
             plugin,
             kind,
@@ -51,7 +50,6 @@ impl<'a> Lab<'a> {
             samples: Samples::new(notes, kind),
             seeded: notes.seeds.get(kind).into_iter().flatten().map(|(path, _)| path.clone()).collect(),
             created: HashMap::new(),
-            verbose,
             crashes: 0,
             budget: if schema.block.size() > MAX_FIELDS { MAX_SLOW_CALLS } else { MAX_CALLS },
             calls: 0,
@@ -182,17 +180,16 @@ impl<'a> Lab<'a> {
                 }
                 Some(error) => {
                     self.refusal = format!("{} {}", error.summary, error.detail).replace('\n', " ");
-                    if prior.is_null() {
-                        self.learn(&response.diagnostics);
-                    }
+                    self.learn(&response.diagnostics);
                 }
             },
             Err(error) => {
                 self.crashes += 1;
+                self.samples.fills_sets = true;
                 self.refusal = format!("the provider crashed: {error}");
             }
         }
-        if self.verbose {
+        if self.plugin.verbose {
             eprintln!("  {}", self.refusal);
         }
         None

@@ -29,9 +29,12 @@ enum Command {
     Probe {
         #[command(flatten)]
         place: Place,
-        /// Probes these types again, and prints the provider's refusals.
+        /// Probes these types again.
         #[arg(long, value_delimiter = ',')]
         again: Vec<String>,
+        /// Prints the provider's log and its refusals.
+        #[arg(long)]
+        verbose: bool,
     },
 }
 
@@ -49,14 +52,14 @@ struct Place {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Probe { place, again } => {
+        Command::Probe { place, again, verbose } => {
             let stub = sandbox::enter()?;
-            place.providers.iter().try_for_each(|name| probe_provider(&place, name, &again, &stub))
+            place.providers.iter().try_for_each(|name| probe_provider(&place, name, &again, verbose, &stub))
         }
     }
 }
 
-fn probe_provider(place: &Place, name: &str, again: &[String], stub: &str) -> Result<()> {
+fn probe_provider(place: &Place, name: &str, again: &[String], verbose: bool, stub: &str) -> Result<()> {
     fs::create_dir_all(&place.work)?;
     let release = Release::find(&place.prefix, name)?;
     let schemas = release.schemas(&place.work, stub)?;
@@ -66,12 +69,13 @@ fn probe_provider(place: &Place, name: &str, again: &[String], stub: &str) -> Re
     let done = findings::read(&log)?;
     let settings = notes.settings.as_ref().map(|given| object::provider_settings(&schemas.provider, given));
     let mut plugin = Plugin::new(release.binary.clone(), stub, settings)?;
+    plugin.verbose = verbose;
     for (kind, block) in &schemas.resources {
         if if again.is_empty() { done.contains_key(kind) } else { !again.contains(kind) } {
             continue;
         }
         plugin.start()?;
-        let found = probe::measure(lab::Lab::new(&mut plugin, kind, block, &notes, !again.is_empty()));
+        let found = probe::measure(lab::Lab::new(&mut plugin, kind, block, &notes));
         eprintln!("{kind}: {} calls {}", found.calls, found.failure.as_deref().unwrap_or_default());
         log_file.write_all(format!("{}\n", serde_json::to_string(&(kind, found))?).as_bytes())?;
     }

@@ -25,14 +25,30 @@ impl Setting {
         let value = |name: &str, field: &Field| {
             let path = join(parent, name);
             let given = self.0.get(&path);
-            let Some((_, inner)) = field.nested() else {
+            let Some((mode, inner)) = field.nested() else {
                 let needed = || field.required.then(|| samples.get(&path, &field.ty, which));
                 return given.cloned().or_else(needed).unwrap_or_default();
             };
             let count = given.and_then(Value::as_u64).unwrap_or(field.is_needed().into());
-            nest(field, (0..count as usize).map(|n| self.config(inner, &path, samples, (which + n) % 2)).collect())
+            let element = |n| {
+                let mut element = self.config(inner, &path, samples, (which + n) % 2);
+                if samples.fills_sets && mode == "set" {
+                    self.fill(&mut element, inner, &path, samples);
+                }
+                element
+            };
+            nest(field, (0..count as usize).map(element).collect())
         };
         block.fields().map(|(name, field)| (name, value(name, field))).collect()
+    }
+
+    /// Gives an empty block one argument.
+    fn fill(&self, element: &mut Value, block: &Block, parent: &str, samples: &Samples) {
+        let is_empty = block.fields().all(|(name, field)| field.is_block() || element[name].is_null());
+        let is_free = |(name, field): &(&String, &Field)| field.optional && !self.0.contains_key(&join(parent, name));
+        if let Some((name, field)) = block.fields().find(is_free).filter(|_| is_empty) {
+            element[name] = samples.get(&join(parent, name), &field.ty, 0);
+        }
     }
 }
 
@@ -73,23 +89,15 @@ pub fn at<'v>(block: &Block, object: &'v Value, path: &str) -> &'v Value {
 }
 
 /// A planned object as it might be after an apply.
-pub fn applied(block: &Block, planned: &Value) -> Value {
-    let value = |name: &str, planned: &Value, field: &Field| match field.nested() {
-        Some((_, inner)) => nest(field, elements(field, planned).iter().map(|e| applied(inner, e)).collect()),
+pub fn applied(block: &Block, parent: &str, planned: &Value, samples: &Samples) -> Value {
+    let value = |path: String, planned: &Value, field: &Field| match field.nested() {
+        Some((_, inner)) => {
+            nest(field, elements(field, planned).iter().map(|e| applied(inner, &path, e, samples)).collect())
+        }
         None if planned != UNKNOWN => planned.clone(),
-        // A computed collection left null would read as a pending change.
-        None => match field.ty.as_str().or(field.ty[0].as_str()) {
-            Some("string") if name.ends_with("arn") => json!("arn:aws:iam::123456789012:role/computed"),
-            // Providers parse the times that they stored, and little else.
-            Some("string") => json!("2099-01-01T00:00:00Z"),
-            Some("number") => json!(0),
-            Some("bool") => json!(false),
-            Some("list" | "set") => json!([]),
-            Some("map") => json!({}),
-            _ => Value::Null,
-        },
+        None => samples.stored(&path, &field.ty),
     };
-    block.fields().map(|(name, field)| (name, value(name, &planned[name], field))).collect()
+    block.fields().map(|(name, field)| (name, value(join(parent, name), &planned[name], field))).collect()
 }
 
 /// The configuration, with computed attributes that it leaves out taken from the prior state.

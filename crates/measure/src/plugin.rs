@@ -18,7 +18,7 @@ use crate::wire::{ConfigRequest, ConfigResponse, Diagnostic, Dynamic, PlanReques
 
 /// The constant by which a plugin tells that it was not started by hand.
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 /// gRPC starts a message with a compression flag and a length.
 const FRAME_HEADER: usize = 5;
 
@@ -26,6 +26,8 @@ pub struct Plugin {
     binary: PathBuf,
     stub: String,
     settings: Option<Value>,
+    /// Shows the provider's log, and whatever it refuses.
+    pub verbose: bool,
     runtime: Runtime,
     running: Option<Running>,
 }
@@ -48,7 +50,7 @@ impl Drop for Process {
 impl Plugin {
     pub fn new(binary: PathBuf, stub: &str, settings: Option<Value>) -> Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { binary, stub: stub.to_owned(), settings, runtime, running: None })
+        Ok(Self { binary, stub: stub.to_owned(), settings, verbose: false, runtime, running: None })
     }
 
     /// Starts and configures the provider unless it is running, and gives its protocol version.
@@ -61,7 +63,7 @@ impl Plugin {
         for name in ["AWS", "AZURERM", "GOOGLE", "KUBERNETES"] {
             command.env(format!("TF_LOG_PROVIDER_{name}"), "off");
         }
-        let mut process = Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+        let mut process = Process(command.stdout(Stdio::piped()).stderr(if self.verbose { Stdio::inherit() } else { Stdio::null() }).spawn()?);
         let mut greeting = String::new();
         BufReader::new(process.0.stdout.as_mut().context("no output")?).read_line(&mut greeting)?;
         let [_, protocol, "unix", socket, ..] = greeting.split('|').collect::<Vec<_>>()[..] else {

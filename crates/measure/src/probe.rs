@@ -153,9 +153,18 @@ impl Probe<'_> {
         let created = self.lab.create(|lab| config(lab, false))?;
         let is_filled = |path: &&&str| at(self.lab.block, &created.object, path) == UNKNOWN;
         self.found.filled_in.extend(paths.iter().filter(is_filled).map(|path| (*path).to_owned()));
-        let prior = applied(self.lab.block, &created.object);
-        let planned = self.lab.plan(&prior, &config(&self.lab, true))?;
-        Some((prior, planned))
+        let mut refused = Value::Null;
+        loop {
+            // A refusal may have taught what the made-up state should hold.
+            let prior = applied(self.lab.block, "", &created.object, &self.lab.samples);
+            if prior == refused {
+                return None;
+            }
+            match self.lab.plan(&prior, &config(&self.lab, true)) {
+                Some(planned) => return Some((prior, planned)),
+                None => refused = prior,
+            }
+        }
     }
 
     fn try_edit(&mut self, paths: &[&str], edit: Edit) {

@@ -27,6 +27,8 @@ const FORMS: [(&str, &str); 12] = [
 const CHOICES: [&str; 3] = ["one of [", "one of: [", "Valid Values: ["];
 
 pub struct Samples<'a> {
+    /// Some providers crash on an empty block in a set.
+    pub fills_sets: bool,
     by_name: &'a Pairs,
     written: Pairs,
     learned: BTreeMap<String, [Value; 2]>,
@@ -36,7 +38,7 @@ impl<'a> Samples<'a> {
     pub fn new(notes: &'a Notes, kind: &str) -> Self {
         let written = [&notes.values, &notes.seeds].into_iter().filter_map(|all| all.get(kind)).flatten();
         let written = written.map(|(path, pair)| (path.clone(), pair.clone())).collect();
-        Self { by_name: &notes.samples, written, learned: BTreeMap::new() }
+        Self { fills_sets: false, by_name: &notes.samples, written, learned: BTreeMap::new() }
     }
 
     /// The first (0) or second (1) sample for an attribute.
@@ -45,6 +47,22 @@ impl<'a> Samples<'a> {
             return pair[which].clone();
         }
         self.shaped(path, ty, which)
+    }
+
+    /// What a made-up state holds for an attribute that the provider fills in.
+    pub fn stored(&self, path: &str, ty: &Value) -> Value {
+        match ty.as_str().or(ty[0].as_str()) {
+            Some("string") if self.written.contains_key(path) || self.learned.contains_key(path) => self.get(path, ty, 0),
+            Some("string") if path.ends_with("arn") => json!("arn:aws:iam::123456789012:role/computed"),
+            // Providers parse the times that they stored, and little else.
+            Some("string") => json!("2099-01-01T00:00:00Z"),
+            Some("number") => json!(0),
+            Some("bool") => json!(false),
+            // A computed collection left null would read as a pending change.
+            Some("list" | "set") => json!([]),
+            Some("map") => json!({}),
+            _ => Value::Null,
+        }
     }
 
     fn shaped(&self, path: &str, ty: &Value, which: usize) -> Value {

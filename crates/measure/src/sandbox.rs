@@ -10,10 +10,12 @@ use std::{env, fs, thread};
 use anyhow::{Context, Result, ensure};
 
 const INSIDE: &str = "PLANWALK_MEASURE_INSIDE";
-const REFUSAL: &[u8] = b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
+/// The calls without which common types cannot be planned, and a bare answer to each.
+const ANSWERS: [(&str, &str); 2] =
+    [(".DescribeTable", r#"{"Table":{"TableStatus":"ACTIVE"}}"#), (".ValidateStateMachineDefinition", r#"{"result":"OK"}"#)];
 
 /// Runs this command again in a new network namespace. There, returns the URL of a server that
-/// refuses every request at once, so that providers do not wait and retry.
+/// answers every request at once, so that providers do not wait and retry.
 pub fn enter() -> Result<String> {
     if env::var_os(INSIDE).is_none() {
         let error = Command::new("unshare")
@@ -33,11 +35,19 @@ pub fn enter() -> Result<String> {
     let url = format!("http://{}", listener.local_addr()?);
     thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
+            let mut request = [0; 1 << 16];
             // A provider that hangs up early needs no answer.
-            let _ = stream.read(&mut [0; 1 << 16]).and_then(|_| stream.write_all(REFUSAL));
+            let _ = stream.read(&mut request).and_then(|_| stream.write_all(answer(&request).as_bytes()));
         }
     });
     Ok(url)
+}
+
+fn answer(request: &[u8]) -> String {
+    let request = String::from_utf8_lossy(request);
+    let known = ANSWERS.iter().find(|(call, _)| request.contains(call));
+    let (status, body) = known.map_or(("400 Bad Request", ""), |(_, body)| ("200 OK", body));
+    format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}", body.len())
 }
 
 fn only_loopback(devices: &str) -> bool {
