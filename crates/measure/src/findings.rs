@@ -14,8 +14,6 @@ pub struct Findings {
     /// Why the provider would not plan the type at all.
     pub failure: Option<String>,
     pub calls: usize,
-    /// What every probe set, so that its default went unseen.
-    pub seeded: Vec<String>,
     /// Built on the older SDK, which does not tell null from empty.
     pub legacy: bool,
     pub defaults: BTreeMap<String, Value>,
@@ -26,8 +24,6 @@ pub struct Findings {
     pub conditional: BTreeSet<String>,
     /// Blocks that the provider names as the cause, in place of the attribute inside.
     pub whole: BTreeSet<String>,
-    /// Attributes that the provider stores in another form, such as a hash.
-    pub rewritten: BTreeSet<String>,
     /// Computed attributes that any update makes unknown.
     pub volatile: BTreeSet<String>,
     /// For a computed attribute, the arguments whose update makes it unknown.

@@ -66,12 +66,15 @@ impl<'a> Lab<'a> {
             let level: Vec<_> = blocks
                 .iter()
                 .flat_map(|(parent, block)| block.fields().map(|(name, field)| (join(parent, name), field)))
-                .filter(|(path, field)| !field.write_only && !["id", "timeouts", "tags_all"].contains(&&**path))
+                .filter(|(path, field)| {
+                    !field.write_only && !["id", "timeouts", "tags_all"].contains(&&**path)
+                })
                 .collect();
             if !found.is_empty() && found.len() + level.len() > most {
                 break;
             }
-            let settable = level.iter().filter(|(_, field)| field.is_block() || field.optional || field.required);
+            let settable =
+                level.iter().filter(|(_, field)| field.is_block() || field.optional || field.required);
             blocks = settable.filter_map(|(path, field)| Some((path.clone(), field.nested()?.1))).collect();
             found.extend(level);
         }
@@ -106,10 +109,12 @@ impl<'a> Lab<'a> {
                 return Some(planned);
             }
             let is_new = |path: &&&str| {
-                !self.seeded.iter().any(|seed| seed == **path) && self.block.field(path).is_some_and(|f| !f.required)
+                !self.seeded.iter().any(|seed| seed == **path)
+                    && self.block.field(path).is_some_and(|f| !f.required)
             };
             let mut words = self.refusal.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let named = words.find_map(|word| paths.iter().filter(is_new).find(|p| p.rsplit('.').next() == Some(word)))?;
+            let named = words
+                .find_map(|word| paths.iter().filter(is_new).find(|p| p.rsplit('.').next() == Some(word)))?;
             self.seeded.push((*named).to_owned());
         }
         None
@@ -138,13 +143,16 @@ impl<'a> Lab<'a> {
         let mut learned = false;
         for error in diagnostics.iter().filter(|d| d.is_error()) {
             let path = error.path.as_ref().map(|path| path.dotted()).unwrap_or_default();
-            let is_set = |block: &&str| matches!(self.block.field(block).and_then(Field::nested), Some(("set", _)));
+            let is_set =
+                |block: &&str| matches!(self.block.field(block).and_then(Field::nested), Some(("set", _)));
             let complaint = format!("{} {}", error.summary, error.detail);
             // The older SDK cuts a path at a set, but its message spells the path out.
             let spelled = || {
                 let start = ancestors(&path).chain([path.as_str()]).find(is_set)?.split('.').next()?;
                 let word = complaint.split([' ', '"', ':']).find(|w| w.starts_with(&format!("{start}.")))?;
-                Some(word.split('.').filter(|step| step.parse::<u64>().is_err()).collect::<Vec<_>>().join("."))
+                Some(
+                    word.split('.').filter(|step| step.parse::<u64>().is_err()).collect::<Vec<_>>().join("."),
+                )
             };
             learned |= self.samples.learn(&spelled().unwrap_or(path.clone()), &complaint);
         }

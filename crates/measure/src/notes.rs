@@ -1,4 +1,4 @@
-//! What is written about a provider rather than measured: `providers/NAME.toml`.
+//! What probing a provider needs to be told: `providers/NAME.toml`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// Two legal values for each dotted path.
@@ -24,12 +25,11 @@ pub struct Notes {
     pub values: BTreeMap<String, Pairs>,
 }
 
-impl Notes {
-    pub fn read(provider: &str) -> Result<Self> {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("providers/{provider}.toml"));
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        toml::from_str(&fs::read_to_string(&path)?).with_context(|| path.display().to_string())
+/// A file of `providers`. A provider that needs nothing written has none.
+pub fn read<T: Default + DeserializeOwned>(stem: &str) -> Result<T> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("providers/{stem}.toml"));
+    if !path.exists() {
+        return Ok(T::default());
     }
+    toml::from_str(&fs::read_to_string(&path)?).with_context(|| path.display().to_string())
 }

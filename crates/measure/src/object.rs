@@ -45,7 +45,8 @@ impl Setting {
     /// Gives an empty block one argument.
     fn fill(&self, element: &mut Value, block: &Block, parent: &str, samples: &Samples) {
         let is_empty = block.fields().all(|(name, field)| field.is_block() || element[name].is_null());
-        let is_free = |(name, field): &(&String, &Field)| field.optional && !self.0.contains_key(&join(parent, name));
+        let is_free =
+            |(name, field): &(&String, &Field)| field.optional && !self.0.contains_key(&join(parent, name));
         if let Some((name, field)) = block.fields().find(is_free).filter(|_| is_empty) {
             element[name] = samples.get(&join(parent, name), &field.ty, 0);
         }
@@ -56,7 +57,9 @@ fn nest(field: &Field, elements: Vec<Value>) -> Value {
     match field.nested() {
         _ if elements.is_empty() && !field.is_block() => Value::Null,
         Some(("list" | "set", _)) => elements.into(),
-        Some(("map", _)) => elements.into_iter().enumerate().map(|(n, one)| (format!("key{n}"), one)).collect(),
+        Some(("map", _)) => {
+            elements.into_iter().enumerate().map(|(n, one)| (format!("key{n}"), one)).collect()
+        }
         _ => elements.into_iter().next().unwrap_or_default(),
     }
 }
@@ -73,7 +76,9 @@ fn elements<'v>(field: &Field, value: &'v Value) -> Vec<&'v Value> {
 pub fn provider_settings(schema: &Schema, given: &Value) -> Value {
     fn complete(block: &Block, given: &Value) -> Value {
         let value = |given: &Value, field: &Field| match field.nested() {
-            Some((_, inner)) => nest(field, elements(field, given).iter().map(|e| complete(inner, e)).collect()),
+            Some((_, inner)) => {
+                nest(field, elements(field, given).iter().map(|e| complete(inner, e)).collect())
+            }
             None => given.clone(),
         };
         block.fields().map(|(name, field)| (name, value(&given[name], field))).collect()
@@ -107,7 +112,8 @@ pub fn proposed(block: &Block, prior: &Value, config: &Value) -> Value {
         None => config.clone(),
         Some((_, inner)) => {
             let before = elements(field, prior);
-            let merged = |(n, element)| proposed(inner, before.get(n).copied().unwrap_or(&Value::Null), element);
+            let merged =
+                |(n, element)| proposed(inner, before.get(n).copied().unwrap_or(&Value::Null), element);
             nest(field, elements(field, config).into_iter().enumerate().map(merged).collect())
         }
     };

@@ -63,7 +63,12 @@ impl Plugin {
         for name in ["AWS", "AZURERM", "GOOGLE", "KUBERNETES"] {
             command.env(format!("TF_LOG_PROVIDER_{name}"), "off");
         }
-        let mut process = Process(command.stdout(Stdio::piped()).stderr(if self.verbose { Stdio::inherit() } else { Stdio::null() }).spawn()?);
+        let mut process = Process(
+            command
+                .stdout(Stdio::piped())
+                .stderr(if self.verbose { Stdio::inherit() } else { Stdio::null() })
+                .spawn()?,
+        );
         let mut greeting = String::new();
         BufReader::new(process.0.stdout.as_mut().context("no output")?).read_line(&mut greeting)?;
         let [_, protocol, "unix", socket, ..] = greeting.split('|').collect::<Vec<_>>()[..] else {

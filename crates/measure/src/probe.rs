@@ -23,7 +23,7 @@ pub fn measure(lab: Lab) -> Findings {
     if probe.run(&fields).is_none() {
         probe.found.failure = Some(probe.lab.refusal);
     }
-    Findings { calls: probe.lab.calls, seeded: probe.lab.seeded, ..probe.found }
+    Findings { calls: probe.lab.calls, ..probe.found }
 }
 
 struct Probe<'a> {
@@ -55,7 +55,8 @@ impl Probe<'_> {
             VALUE_EDITS[1..].iter().chain(spelling).for_each(|edit| self.try_edit(&group, *edit));
         }
         for depth in 0..=blocks.iter().map(|path| path.matches('.').count()).max().unwrap_or(0) {
-            let level: Vec<&str> = blocks.iter().copied().filter(|p| p.matches('.').count() == depth).collect();
+            let level: Vec<&str> =
+                blocks.iter().copied().filter(|p| p.matches('.').count() == depth).collect();
             self.try_edit(&level, Edit::Set);
             self.try_edit(&level, Edit::Unset);
         }
@@ -69,7 +70,8 @@ impl Probe<'_> {
     /// Plans creates that hold the blocks and nothing optional. A default is what comes back set,
     /// and set alike whatever the required arguments are.
     fn find_defaults(&mut self, blocks: &[&str], attributes: &[&str]) {
-        let config = |lab: &Lab, which| lab.config(&lab.setting(blocks.iter().map(|b| (*b, json!(1)))), which);
+        let config =
+            |lab: &Lab, which| lab.config(&lab.setting(blocks.iter().map(|b| (*b, json!(1)))), which);
         let Some(first) = self.lab.create(|lab| config(lab, 0)) else {
             if !blocks.is_empty() {
                 let (left, right) = blocks.split_at(blocks.len() / 2);
@@ -95,12 +97,7 @@ impl Probe<'_> {
     /// Splits the arguments into groups that the provider takes together, and drops what it never takes.
     fn accepted_groups<'p>(&mut self, paths: &[&'p str]) -> Vec<Vec<&'p str>> {
         let config = |lab: &Lab| lab.config(&lab.setting(paths.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
-        if let Some(planned) = self.lab.create(config) {
-            let differs = |path: &&&str| {
-                let stored = at(self.lab.block, &planned.object, path);
-                stored.as_str().is_some_and(|s| !s.is_empty() && s != UNKNOWN) && *stored != self.lab.sample(path, 0)
-            };
-            self.found.rewritten.extend(paths.iter().filter(differs).map(|path| (*path).to_owned()));
+        if self.lab.create(config).is_some() {
             return vec![paths.to_vec()];
         }
         if paths.len() < 2 {
@@ -110,7 +107,8 @@ impl Probe<'_> {
         let mut groups = self.accepted_groups(left);
         for group in self.accepted_groups(right) {
             let joined: Vec<&str> = groups.first().into_iter().flatten().chain(&group).copied().collect();
-            let config = |lab: &Lab| lab.config(&lab.setting(joined.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
+            let config =
+                |lab: &Lab| lab.config(&lab.setting(joined.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
             match self.lab.create(config).and(groups.first_mut()) {
                 Some(first) => *first = joined,
                 None => groups.push(group),
@@ -145,7 +143,12 @@ impl Probe<'_> {
     }
 
     /// Makes up a prior state from before the edit, and plans the edit, or only its `moving` part.
-    fn experiment(&mut self, paths: &[&str], edit: Edit, moving: impl Fn(&str) -> bool) -> Option<(Value, Planned)> {
+    fn experiment(
+        &mut self,
+        paths: &[&str],
+        edit: Edit,
+        moving: impl Fn(&str) -> bool,
+    ) -> Option<(Value, Planned)> {
         let config = |lab: &Lab, after: bool| {
             let end = |path| Some(Self::ends(lab, path, edit)?[usize::from(after && moving(path))].clone());
             lab.config(&lab.setting(paths.iter().filter_map(|path| Some((*path, end(path)?)))), 0)
@@ -168,7 +171,8 @@ impl Probe<'_> {
     }
 
     fn try_edit(&mut self, paths: &[&str], edit: Edit) {
-        let paths: Vec<&str> = paths.iter().copied().filter(|p| Self::ends(&self.lab, p, edit).is_some()).collect();
+        let paths: Vec<&str> =
+            paths.iter().copied().filter(|p| Self::ends(&self.lab, p, edit).is_some()).collect();
         if paths.is_empty() {
             return;
         }
@@ -189,7 +193,8 @@ impl Probe<'_> {
         }
         for path in &paths {
             let is_block = block.field(path).is_some_and(|field| field.nested().is_some());
-            let named = planned.replace.iter().any(|cause| cause == path || (!is_block && is_inside(cause, path)));
+            let named =
+                planned.replace.iter().any(|cause| cause == path || (!is_block && is_inside(cause, path)));
             let around = planned.replace.iter().find(|cause| is_inside(path, cause));
             let outcome = match around {
                 _ if at(block, &prior, path) == at(block, &planned.object, path) => Outcome::Ignored,
@@ -197,7 +202,8 @@ impl Probe<'_> {
                 None => Outcome::Update,
                 Some(cause) => {
                     let is_set = matches!(block.field(cause).and_then(Field::nested), Some(("set", _)));
-                    if is_set && !is_block && paths.iter().filter(|other| is_inside(other, cause)).count() > 1 {
+                    if is_set && !is_block && paths.iter().filter(|other| is_inside(other, cause)).count() > 1
+                    {
                         self.in_sets.entry(cause.clone()).or_default().insert((*path).to_owned());
                         continue;
                     }
@@ -212,17 +218,22 @@ impl Probe<'_> {
     /// Whether the edit forces replacement by way of another attribute, which the provider derives.
     fn has_indirect_cause(&mut self, paths: &[&str], edit: Edit, prior: &Value, planned: &Planned) -> bool {
         let block = self.lab.block;
-        let is_edited = |cause: &str| paths.iter().any(|p| cause == *p || is_inside(cause, p) || is_inside(p, cause));
-        let is_changed = |cause: &str| cause != "id" && at(block, prior, cause) != at(block, &planned.object, cause);
-        let others: Vec<&String> = planned.replace.iter().filter(|c| !is_edited(c) && is_changed(c)).collect();
-        let is_new = |(_, unedited): (Value, Planned)| others.iter().any(|cause| !unedited.replace.contains(cause));
+        let is_edited =
+            |cause: &str| paths.iter().any(|p| cause == *p || is_inside(cause, p) || is_inside(p, cause));
+        let is_changed =
+            |cause: &str| cause != "id" && at(block, prior, cause) != at(block, &planned.object, cause);
+        let others: Vec<&String> =
+            planned.replace.iter().filter(|c| !is_edited(c) && is_changed(c)).collect();
+        let is_new =
+            |(_, unedited): (Value, Planned)| others.iter().any(|cause| !unedited.replace.contains(cause));
         !others.is_empty() && self.experiment(paths, edit, |_| false).is_some_and(is_new)
     }
 
     fn single_out_set_members(&mut self) {
         let sets = std::mem::take(&mut self.in_sets);
         for n in 0..MAX_SET_MEMBERS {
-            let one_of_each: Vec<&str> = sets.values().filter_map(|set| Some(&**set.iter().nth(n)?)).collect();
+            let one_of_each: Vec<&str> =
+                sets.values().filter_map(|set| Some(&**set.iter().nth(n)?)).collect();
             self.try_edit(&one_of_each, Edit::Raise);
         }
     }
@@ -232,7 +243,8 @@ impl Probe<'_> {
         for path in arguments {
             let before = self.found.outcomes.get(*path).cloned().unwrap_or_default();
             let seen = |outcome| VALUE_EDITS.iter().any(|edit| before.get(edit) == Some(&outcome));
-            let hidden = [Edit::Raise, Edit::Lower].iter().any(|edit| before.get(edit) == Some(&Outcome::Ignored));
+            let hidden =
+                [Edit::Raise, Edit::Lower].iter().any(|edit| before.get(edit) == Some(&Outcome::Ignored));
             if !(hidden || seen(Outcome::Update) && seen(Outcome::Replace)) {
                 continue;
             }
@@ -256,15 +268,22 @@ impl Probe<'_> {
     fn find_recomputed(&mut self, groups: &[Vec<&str>], computed: &[&str]) {
         let (block, legacy) = (self.lab.block, self.found.legacy);
         let unknown = |probe: &mut Self, paths: &[&str], moving: &dyn Fn(&str) -> bool| -> BTreeSet<String> {
-            let planned = probe.experiment(paths, Edit::Raise, moving).map(|(_, p)| p.object).unwrap_or_default();
-            computed.iter().filter(|path| at(block, &planned, path) == UNKNOWN).map(|p| (*p).to_owned()).collect()
+            let planned =
+                probe.experiment(paths, Edit::Raise, moving).map(|(_, p)| p.object).unwrap_or_default();
+            computed
+                .iter()
+                .filter(|path| at(block, &planned, path) == UNKNOWN)
+                .map(|p| (*p).to_owned())
+                .collect()
         };
         for group in groups {
             let raise = |path: &str| self.found.outcomes.get(path)?.get(&Edit::Raise).copied();
-            let mut paths: Vec<&str> = group.iter().copied().filter(|p| raise(p) == Some(Outcome::Update)).collect();
+            let mut paths: Vec<&str> =
+                group.iter().copied().filter(|p| raise(p) == Some(Outcome::Update)).collect();
             if !legacy {
                 // The framework recomputes only what the configuration leaves out.
-                let plain: Vec<&str> = paths.iter().copied().filter(|path| !computed.contains(path)).collect();
+                let plain: Vec<&str> =
+                    paths.iter().copied().filter(|path| !computed.contains(path)).collect();
                 paths = if plain.is_empty() { paths.into_iter().take(1).collect() } else { plain };
             }
             let all = if paths.is_empty() { BTreeSet::new() } else { unknown(self, &paths, &|_| true) };
@@ -277,7 +296,8 @@ impl Probe<'_> {
             }
             let noise = unknown(self, &paths, &|_| false);
             let top = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
-            let causes: BTreeSet<String> = paths.iter().filter(|_| all != noise).map(|path| top(path)).collect();
+            let causes: BTreeSet<String> =
+                paths.iter().filter(|_| all != noise).map(|path| top(path)).collect();
             for cause in causes {
                 for attribute in unknown(self, &paths, &|path| top(path) == cause).difference(&noise) {
                     self.found.follows.entry(attribute.clone()).or_default().insert(cause.clone());
@@ -292,7 +312,10 @@ impl Probe<'_> {
             let [first, second] = [0, 1].map(|which| self.lab.sample(path, which));
             let falls = first == true || first.as_f64() > second.as_f64();
             if let Some(outcomes) = self.found.outcomes.get_mut(*path).filter(|_| falls) {
-                let swapped = [(Edit::Lower, outcomes.remove(&Edit::Raise)), (Edit::Raise, outcomes.remove(&Edit::Lower))];
+                let swapped = [
+                    (Edit::Lower, outcomes.remove(&Edit::Raise)),
+                    (Edit::Raise, outcomes.remove(&Edit::Lower)),
+                ];
                 outcomes.extend(swapped.into_iter().filter_map(|(edit, outcome)| Some((edit, outcome?))));
             }
         }

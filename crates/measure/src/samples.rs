@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use crate::notes::{Notes, Pairs};
 
-const POLICY: &str = r#"{"Statement":[{"Action":"s3:Get#","Effect":"Allow","Resource":"*"}],"Version":"2012-10-17"}"#;
+const POLICY: &str =
+    r#"{"Statement":[{"Action":"s3:Get#","Effect":"Allow","Resource":"*"}],"Version":"2012-10-17"}"#;
 
 /// A word of a complaint, and a form that may answer it. `#` is 1 or 2.
 const FORMS: [(&str, &str); 12] = [
@@ -52,7 +53,9 @@ impl<'a> Samples<'a> {
     /// What a made-up state holds for an attribute that the provider fills in.
     pub fn stored(&self, path: &str, ty: &Value) -> Value {
         match ty.as_str().or(ty[0].as_str()) {
-            Some("string") if self.written.contains_key(path) || self.learned.contains_key(path) => self.get(path, ty, 0),
+            Some("string") if self.written.contains_key(path) || self.learned.contains_key(path) => {
+                self.get(path, ty, 0)
+            }
             Some("string") if path.ends_with("arn") => json!("arn:aws:iam::123456789012:role/computed"),
             // Providers parse the times that they stored, and little else.
             Some("string") => json!("2099-01-01T00:00:00Z"),
@@ -66,16 +69,18 @@ impl<'a> Samples<'a> {
     }
 
     fn shaped(&self, path: &str, ty: &Value, which: usize) -> Value {
-        let learned = |fits: fn(&Value) -> bool| self.learned.get(path).map(|pair| pair[which].clone()).filter(fits);
+        let learned =
+            |fits: fn(&Value) -> bool| self.learned.get(path).map(|pair| pair[which].clone()).filter(fits);
         match (ty.as_str().or(ty[0].as_str()).unwrap_or_default(), &ty[1]) {
             ("string", _) => learned(Value::is_string).unwrap_or_else(|| self.text(path, which)),
             ("number", _) => learned(Value::is_number).unwrap_or(json!(which + 1)),
             ("bool", _) => learned(Value::is_boolean).unwrap_or(json!(which == 0)),
             ("list" | "set", element) => json!([self.shaped(path, element, which)]),
             ("map", element) => json!({ "key": self.shaped(path, element, which) }),
-            ("object", Value::Object(fields)) => {
-                fields.iter().map(|(name, ty)| (name, self.get(&format!("{path}.{name}"), ty, which))).collect()
-            }
+            ("object", Value::Object(fields)) => fields
+                .iter()
+                .map(|(name, ty)| (name, self.get(&format!("{path}.{name}"), ty, which)))
+                .collect(),
             _ => Value::Null,
         }
     }
@@ -132,7 +137,8 @@ fn range(complaint: &str) -> Option<[Value; 2]> {
 
 /// The same JSON text with other spacing.
 pub fn respaced(sample: &Value) -> Option<Value> {
-    let parsed = serde_json::from_str::<Value>(sample.as_str()?).ok().filter(|v| v.is_object() || v.is_array())?;
+    let parsed =
+        serde_json::from_str::<Value>(sample.as_str()?).ok().filter(|v| v.is_object() || v.is_array())?;
     Some(format!("{parsed:#}").into())
 }
 

@@ -11,8 +11,10 @@ use anyhow::{Context, Result, ensure};
 
 const INSIDE: &str = "PLANWALK_MEASURE_INSIDE";
 /// The calls without which common types cannot be planned, and a bare answer to each.
-const ANSWERS: [(&str, &str); 2] =
-    [(".DescribeTable", r#"{"Table":{"TableStatus":"ACTIVE"}}"#), (".ValidateStateMachineDefinition", r#"{"result":"OK"}"#)];
+const ANSWERS: [(&str, &str); 2] = [
+    (".DescribeTable", r#"{"Table":{"TableStatus":"ACTIVE"}}"#),
+    (".ValidateStateMachineDefinition", r#"{"result":"OK"}"#),
+];
 
 /// Runs this command again in a new network namespace. There, returns the URL of a server that
 /// answers every request at once, so that providers do not wait and retry.

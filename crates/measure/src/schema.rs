@@ -51,7 +51,7 @@ pub struct Field {
     pub required: bool,
     pub optional: bool,
     pub computed: bool,
-    pub sensitive: bool,
+    sensitive: bool,
     pub write_only: bool,
     pub min_items: usize,
     pub max_items: usize,
@@ -76,6 +76,18 @@ impl Field {
 
     pub fn is_block(&self) -> bool {
         self.block.is_some()
+    }
+
+    /// Whether a configuration can set it, and a change of it can matter.
+    pub fn is_probed(&self, path: &str) -> bool {
+        let is_bookkeeping = ["id", "timeouts", "tags_all"].contains(&path.split('.').next().unwrap_or(path));
+        (self.is_block() || self.required || self.optional) && !self.write_only && !is_bookkeeping
+    }
+
+    /// A nested attribute is described as a whole, so it hides all of itself if any part is secret.
+    pub fn is_sensitive(&self) -> bool {
+        let inner = self.nested_type.iter().flat_map(|nested| nested.block.fields());
+        self.sensitive || inner.map(|(_, field)| field).any(Self::is_sensitive)
     }
 
     pub fn is_needed(&self) -> bool {

@@ -111,7 +111,9 @@ fn pack(value: &Value) -> Packed {
         Value::String(text) if text == UNKNOWN => Packed::Ext(0, vec![0]),
         Value::String(text) => text.as_str().into(),
         Value::Array(items) => Packed::Array(items.iter().map(pack).collect()),
-        Value::Object(fields) => Packed::Map(fields.iter().map(|(k, v)| (k.as_str().into(), pack(v))).collect()),
+        Value::Object(fields) => {
+            Packed::Map(fields.iter().map(|(k, v)| (k.as_str().into(), pack(v))).collect())
+        }
     }
 }
 

@@ -47,15 +47,20 @@ impl Arguments {
                 None => errors.push(unexpected_argument(&attribute, schema.has(&attribute.name))),
             }
         }
-        let missing = schema
-            .attributes
-            .iter()
-            .filter(|(name, it)| it.required && !found.attributes.contains_key(*name));
-        errors.extend(missing.map(|(name, _)| missing_argument(name, header)));
         for block in &content.blocks {
             match Nested::read(block, schema, errors) {
                 Ok((kind, nested)) => found.blocks.entry(kind).or_default().push(nested),
                 Err(error) => errors.push(error),
+            }
+        }
+        for (name, described) in &schema.attributes {
+            match (found.attributes.get(name), found.blocks.contains_key(name)) {
+                (None, false) if described.required => errors.push(missing_argument(name, header)),
+                (Some(attribute), true) => {
+                    let detail = format!("\"{name}\" is set both as an argument and by blocks.");
+                    errors.push(Diagnostic::error("Conflicting definitions", detail).at(attribute.span));
+                }
+                _ => {}
             }
         }
         found
@@ -72,13 +77,26 @@ impl Arguments {
         for (name, described) in &schema.attributes {
             fields.push(match self.attributes.get(name) {
                 Some(attribute) => (name.clone(), evaluate_attribute(attribute, described, frame)?),
-                None => (name.clone(), Value::null(described.ty.clone())),
+                None => (name.clone(), self.evaluate_as_blocks(name, described, frame)?),
             });
         }
         for (name, described) in &schema.blocks {
             fields.push((name.clone(), self.evaluate_blocks(name, described, frame)?));
         }
         Ok(Value::object(fields.into()))
+    }
+
+    /// A list of objects that is written as blocks. With none, the argument is not set.
+    fn evaluate_as_blocks(
+        &self,
+        name: &Str,
+        described: &AttributeSchema,
+        frame: &Frame,
+    ) -> Result<Value, Diagnostic> {
+        let value =
+            described.as_blocks.as_ref().map(|block| self.evaluate_blocks(name, block, frame)).transpose()?;
+        let is_set = |value: &Value| value.items().is_none_or(|items| !items.is_empty());
+        Ok(value.filter(is_set).unwrap_or_else(|| Value::null(described.ty.clone())))
     }
 
     fn evaluate_blocks(
@@ -115,7 +133,7 @@ impl Arguments {
             let detail = format!("At least {} \"{kind}\" must stand here.", described.min_items);
             return Err(Diagnostic::error("Missing block", detail).at(self.header));
         }
-        Ok(collect_blocks(described, objects).with_marks(marks))
+        Ok(described.collect(objects).with_marks(marks))
     }
 }
 
@@ -142,30 +160,12 @@ fn evaluate_attribute(
     }
 }
 
-fn collect_blocks(described: &NestedBlock, mut objects: Vec<(Option<Str>, Value)>) -> Value {
-    let element = described.schema.ty.clone();
-    if described.nesting == Nesting::Single {
-        return objects.pop().map_or(Value::null(element), |(_, object)| object);
-    }
-    if described.nesting == Nesting::Map {
-        let fields: Fields =
-            objects.into_iter().map(|(label, object)| (label.unwrap_or_default(), object)).collect();
-        return if element.has_any() { Value::object(fields) } else { Value::map(element, fields) };
-    }
-    let items = objects.into_iter().map(|(_, object)| object);
-    match described.nesting {
-        Nesting::Set => Value::set(element, items),
-        _ if element.has_any() => Value::tuple(items),
-        _ => Value::list(element, items),
-    }
-}
-
 impl Nested {
     fn read(block: &Block, outer: &Schema, errors: &mut Vec<Diagnostic>) -> Result<(Str, Self), Diagnostic> {
         let is_dynamic = &*block.kind == "dynamic";
 
         let kind = if is_dynamic { &block.labels[0].0 } else { &block.kind };
-        let schema = &(outer.blocks.get(kind))
+        let schema = &(outer.block(kind))
             .ok_or_else(|| unexpected_block(&Block { kind: kind.clone(), ..block.clone() }, outer.has(kind)))?
             .schema;
         let (dynamic, body) = if is_dynamic {

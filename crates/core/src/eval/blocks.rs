@@ -49,9 +49,9 @@ impl Blocks {
         for (resource, (provider, _)) in resolved.values() {
             usages.of(&provider.source, &resource.name).blocks.push(Rc::clone(resource));
         }
-        for (id, name, _) in &config.links.attribute_uses {
+        for (id, name, span) in &config.links.attribute_uses {
             let (resource, (provider, _)) = &resolved[id];
-            usages.of(&provider.source, &resource.name).read_attributes.push(name.clone());
+            usages.of(&provider.source, &resource.name).read_attributes.push((name.clone(), *span));
         }
         for (address, resource) in &state.resources {
             let first = resource.instances.values().flat_map(|instance| instance.objects()).next();
@@ -91,6 +91,11 @@ impl Blocks {
         if errors.is_empty() { Ok(blocks) } else { Err(errors) }
     }
 
+    /// What the configuration uses and no catalogue describes.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.types.values().flatten().flat_map(|described| described.warnings.clone())
+    }
+
     /// `item` must be a resource.
     pub fn get(&self, item: ItemId) -> &PreparedBlock {
         &self.prepared[&item]
@@ -115,7 +120,7 @@ impl Blocks {
         read.chain(ignored).filter_map(|(item, name, span)| {
             let described = &self.get(item).resource_type;
             let detail = || format!("{} has no attribute \"{name}\".", described.name);
-            let is_unknown = !described.schema.has(name) && described.origin != Origin::Inferred;
+            let is_unknown = !described.schema.has(name) && described.origin == Origin::BuiltIn;
             is_unknown.then(|| Diagnostic::error("Unknown attribute", detail()).at(span))
         })
     }

@@ -47,6 +47,9 @@ impl<'a> Request<'a> {
             return Err(diagnostics);
         }
         let blocks = Blocks::prepare(config, state, providers)?;
+        if options.given.is_empty() {
+            diagnostics.extend(blocks.warnings());
+        }
         let workspace = options.workspace.as_deref().unwrap_or("default").into();
         let setting = Rc::new(Setting { config: config.clone(), blocks, inputs, workspace });
         let given = options.given.iter().map(|change| (&*change.address, change)).collect();

@@ -28,7 +28,7 @@ pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -
         ],
         ("null", Mode::Managed, "null_resource") => vec![
             ("id", AttributeSchema::computed(Type::String, Computed::Digits)),
-            ("triggers", AttributeSchema::optional(strings(), OnChange::Replace)),
+            ("triggers", AttributeSchema::optional(strings(), OnChange::Keepers)),
         ],
         ("null", Mode::Data, "null_data_source") => vec![
             ("has_computed_default", AttributeSchema { optional: true, ..constant("default") }),
@@ -39,16 +39,10 @@ pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -
         ],
         _ => return None,
     };
+    let schema =
+        Schema::new(attributes.into_iter().map(|(name, it)| (name.into(), it)).collect(), BTreeMap::new());
     Some(ResourceType {
-        name: name.into(),
-        origin: Origin::BuiltIn,
-        schema: Schema::new(
-            attributes.into_iter().map(|(name, it)| (name.into(), it)).collect(),
-            BTreeMap::new(),
-        ),
-        schema_version: 0,
         importable: name == "terraform_data",
-        unique: Vec::new(),
-        identifying: Vec::new(),
+        ..ResourceType::new(name.into(), Origin::BuiltIn, schema)
     })
 }

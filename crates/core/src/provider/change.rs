@@ -1,11 +1,12 @@
-//! What a provider would plan, apply, read and import, worked out from its type's description.
+//! What a provider would plan for an object, worked out from its type's description.
 
-use planwalk_lang::{Fields, PathStep, Str, Type, Value};
+use planwalk_lang::{Fields, PathStep, Str, Value};
 
-use super::{Computed, OnChange, Origin, Providers, ResourceType, Seed};
-use crate::address::InstanceAddr;
+use super::computed::plan_computed;
+use super::equivalent::{equivalent, is_zero, may_stem_from};
+use super::{AttributeSchema, Computed, Edit, Effect, Origin, Providers, Recomputed, ResourceType, Schema};
 
-/// None of the values carries marks.
+/// None of the values carries marks, except the provider's.
 pub struct ChangeRequest<'a> {
     /// `None` for a create.
     pub prior: Option<&'a Value>,
@@ -22,133 +23,159 @@ pub struct Proposal {
     pub undecided_paths: Vec<Vec<PathStep>>,
 }
 
-pub struct ReadRequest<'a> {
-    pub address: &'a InstanceAddr,
-    pub config: &'a Value,
-    /// What the last read returned.
-    pub stored: Option<&'a Value>,
-    pub provider_config: Option<&'a Value>,
-    pub providers: &'a Providers,
-    pub seed: Seed,
-}
-
 impl ResourceType {
     pub fn plan(&self, request: &ChangeRequest) -> Proposal {
-        let value =
-            map_fields(request.config, |name, configured| self.plan_attribute(name, configured, request));
-        let (mut replace_paths, mut undecided_paths) = (Vec::new(), Vec::new());
-        let attributes = self.schema.attributes.iter().map(|(name, it)| (name, it.on_change));
-        for (name, on_change) in
-            attributes.chain(self.schema.blocks.iter().map(|(name, it)| (name, it.on_change)))
+        let mut walk = Walk::new(self, request, request.prior.is_some());
+        let mut value = walk.object(&self.schema, request.prior, request.config);
+        if let Some(prior) =
+            request.prior.filter(|prior| self.schema.has_recomputed && !prior.same_as(&value))
         {
-            if on_change == OnChange::Update
-                || request.prior.is_none_or(|prior| same_field(prior, &value, name))
-            {
-                continue;
-            }
-            let answer =
-                || request.providers.answers.get(&(self.name.to_string(), name.to_string())).copied();
-            match if on_change == OnChange::Replace { Some(true) } else { answer() } {
-                Some(true) => replace_paths.push(vec![PathStep::Attr(name.clone())]),
-                Some(false) => {}
-                None => undecided_paths.push(vec![PathStep::Attr(name.clone())]),
-            }
+            let is_changed = |name: &&Str| !same_field(prior, &value, name);
+            let changed =
+                value.fields().into_iter().flat_map(Fields::keys).filter(is_changed).cloned().collect();
+            value = Walk { changed, ..walk.quiet() }.object(&self.schema, request.prior, request.config);
         }
-        Proposal { value, replace_paths, undecided_paths }
-    }
-
-    fn plan_attribute(&self, name: &Str, configured: &Value, request: &ChangeRequest) -> Value {
-        let Some(attribute) = self.schema.attributes.get(name).filter(|_| configured.is_null()) else {
-            return configured.clone();
-        };
-        let kept = request.prior.and_then(|prior| prior.get(name));
-        match (&attribute.computed, kept) {
-            (None, _) => configured.clone(),
-            (Some(Computed::Mirror(source)), _) => {
-                match (request.prior.zip(kept), request.config.get(source)) {
-                    (Some((prior, kept)), _) if same_field(prior, request.config, source) => kept.clone(),
-                    (None, Some(input)) if input.is_null() => configured.clone(),
-                    (_, input) => Value::unknown(input.map_or(Type::Any, Value::ty)),
-                }
-            }
-            (Some(_), Some(kept)) => kept.clone(),
-            (Some(Computed::Uuid), None) => Value::unknown_not_null(attribute.ty.clone()),
-            (Some(_), None) => Value::unknown(attribute.ty.clone()),
-        }
-    }
-
-    /// The object after a create or update: the planned one, with nothing left unknown.
-    pub fn complete(&self, planned: &Value, seed: Seed) -> Value {
-        map_fields(planned, |name, value| {
-            let computed = self.schema.attributes.get(name).and_then(|attribute| attribute.computed.as_ref());
-            match computed.filter(|_| !value.is_known()) {
-                None => value.clone(),
-                Some(Computed::Uuid | Computed::Remote) => Value::string(seed.derive(name).uuid()),
-                Some(Computed::Digits) => Value::string(seed.derive(name).digits()),
-                Some(Computed::Constant(constant)) => constant.clone(),
-                Some(Computed::Mirror(source)) => planned.get(source).unwrap_or(value).clone(),
-            }
-        })
-    }
-
-    /// What a data source returns, or `None` where that cannot be known.
-    pub fn read(&self, request: &ReadRequest) -> Option<Value> {
-        if self.origin == Origin::BuiltIn {
-            return Some(self.complete(&self.unread(request.config), request.seed));
-        }
-        if let Some(supplied) = request.providers.supplied.get(&request.address.to_string()) {
-            return Some(map_fields(request.config, |name, configured| {
-                supplied.get(name).unwrap_or(configured).clone()
-            }));
-        }
-        let stored = request.stored?;
-        let mut arguments = request.config.fields()?.iter().filter(|(_, value)| !value.is_null());
-        arguments.all(|(name, _)| same_field(stored, request.config, name)).then(|| stored.clone())
-    }
-
-    /// A data source or ephemeral resource before it is read: its arguments, and the rest unknown.
-    pub fn unread(&self, config: &Value) -> Value {
-        map_fields(config, |name, value| match self.schema.attributes.get(name) {
-            Some(attribute) if attribute.computed.is_some() && value.is_null() => {
-                Value::unknown(attribute.ty.clone())
-            }
-            _ => value.clone(),
-        })
-    }
-
-    /// The object that an import finds. A remote object is taken to be as `config` describes it.
-    pub fn import(&self, id: &str, config: &Value) -> Option<Value> {
-        self.importable.then(|| {
-            map_fields(config, |name, value| match (&**name, self.origin) {
-                ("id", _) => Value::string(id),
-                (_, Origin::BuiltIn) => {
-                    Value::null(self.schema.ty.attribute(name).cloned().unwrap_or(Type::Any))
-                }
-                _ => value.clone(),
-            })
-        })
-    }
-
-    /// An object of another type as this one takes it over in a `moved` block, if it can.
-    pub fn adopt(&self, from_type: &str, value: &Value) -> Option<Value> {
-        if (from_type, &*self.name) != ("null_resource", "terraform_data") {
-            return None;
-        }
-        let null = || Value::null(Type::Any);
-        let triggers =
-            value.get("triggers").and_then(Value::fields).map_or_else(null, |it| Value::object(it.clone()));
-        let fields = [
-            ("id", value.get("id")?.clone()),
-            ("input", null()),
-            ("output", null()),
-            ("triggers_replace", triggers),
-        ];
-        Some(Value::object(fields.into_iter().map(|(name, value)| (name.into(), value)).collect()))
+        Proposal { value, replace_paths: walk.replace_paths, undecided_paths: walk.undecided_paths }
     }
 }
 
-fn map_fields(object: &Value, change: impl FnMut(&Str, &Value) -> Value) -> Value {
-    Value::object(object.fields().map_or_else(Fields::default, |fields| fields.map(change)))
+/// Goes through an object's attributes and blocks, plans each, and notes what forces replacement.
+pub(super) struct Walk<'a> {
+    pub kind: &'a ResourceType,
+    request: &'a ChangeRequest<'a>,
+    pub path: Vec<PathStep>,
+    /// How many steps of the path the provider would name, inside a block that it names whole.
+    pub named_steps: Option<usize>,
+    pub takes_notes: bool,
+    /// The arguments that the update changes, once a first walk has found them.
+    changed: Vec<Str>,
+    replace_paths: Vec<Vec<PathStep>>,
+    undecided_paths: Vec<Vec<PathStep>>,
+}
+
+/// The stored and the configured object that an attribute is part of.
+#[derive(Clone, Copy)]
+pub(super) struct Around<'a> {
+    pub prior: Option<&'a Value>,
+    pub config: &'a Value,
+}
+
+impl<'a> Walk<'a> {
+    fn new(kind: &'a ResourceType, request: &'a ChangeRequest, takes_notes: bool) -> Self {
+        let (replace_paths, undecided_paths) = (Vec::new(), Vec::new());
+        let (path, changed) = (Vec::new(), Vec::new());
+        Self { kind, request, path, named_steps: None, takes_notes, changed, replace_paths, undecided_paths }
+    }
+
+    /// A walk that only plans.
+    pub fn quiet(&self) -> Self {
+        Self::new(self.kind, self.request, false)
+    }
+
+    pub fn object(&mut self, schema: &Schema, prior: Option<&Value>, config: &Value) -> Value {
+        map_fields(config, |name, configured| {
+            let stored = prior.and_then(|prior| prior.get(name));
+            if let Some(attribute) = schema.attributes.get(name) {
+                return self.attribute(name, attribute, stored, configured, Around { prior, config });
+            }
+            let Some(block) = schema.blocks.get(name) else { return configured.clone() };
+            self.path.push(PathStep::Attr(name.clone()));
+            let value = self.blocks(block, stored, configured);
+            self.path.pop();
+            value
+        })
+    }
+
+    fn attribute(
+        &mut self,
+        name: &Str,
+        attribute: &AttributeSchema,
+        stored: Option<&Value>,
+        configured: &Value,
+        around: Around,
+    ) -> Value {
+        let legacy = self.kind.legacy;
+        let is_unset = configured.is_null()
+            || (legacy && attribute.computed.is_some() && configured.as_str() == Some(""));
+        let wanted = match (&attribute.default, &attribute.computed) {
+            _ if !is_unset => configured.clone(),
+            // A state that lacks a default is an older release's, or the attribute does not apply here.
+            (Some(_), _) if stored.is_some_and(Value::is_null) => configured.clone(),
+            (Some(default), _) => default.clone(),
+            (None, None) => configured.clone(),
+            (None, Some(_)) if self.is_recomputed(attribute) => return Value::unknown(attribute.ty.clone()),
+            (None, Some(how)) => {
+                let value =
+                    plan_computed(how, &attribute.ty, stored, around, self.request.provider_config, legacy);
+                if !matches!(how, Computed::Setting(_)) {
+                    return value;
+                }
+                value
+            }
+        };
+        let Some(stored) = stored else {
+            if !is_zero(&wanted) || !(legacy || wanted.is_null()) {
+                self.note(Some(name), attribute.on_change.effect(Edit::Set));
+            }
+            return wanted;
+        };
+        let is_same = match self.kind.origin {
+            _ if attribute.inferred => may_stem_from(stored, &wanted, false),
+            Origin::BuiltIn => *stored == wanted,
+            _ => equivalent(stored, &wanted, attribute.spelling, legacy),
+        };
+        if is_same {
+            return stored.clone();
+        }
+        let switch =
+            attribute.replace_switch.as_ref().and_then(|switch| around.config.get(switch)?.as_bool());
+        match attribute.on_change.between(stored, &wanted) {
+            Effect::Ignore => return stored.clone(),
+            _ if switch == Some(true) => self.note(Some(name), Effect::Replace),
+            effect => self.note(Some(name), effect),
+        }
+        wanted
+    }
+
+    fn is_recomputed(&self, attribute: &AttributeSchema) -> bool {
+        match &attribute.recomputed {
+            Recomputed::Never => false,
+            Recomputed::Always => !self.changed.is_empty(),
+            Recomputed::After(causes) => causes.iter().any(|cause| self.changed.contains(cause)),
+        }
+    }
+
+    /// Notes the effect of a change to the current block, or to one of its attributes.
+    pub fn note(&mut self, attribute: Option<&Str>, effect: Effect) {
+        if !self.takes_notes || matches!(effect, Effect::Update | Effect::Ignore) {
+            return;
+        }
+        let mut path = self.path.clone();
+        path.extend(attribute.cloned().map(PathStep::Attr));
+        path.truncate(self.named_steps.unwrap_or(path.len()));
+        let answer =
+            || self.request.providers.answers.get(&(self.kind.name.to_string(), attribute_name(&path)));
+        let paths = match if effect == Effect::Replace { Some(&true) } else { answer() } {
+            Some(true) => &mut self.replace_paths,
+            Some(false) => return,
+            None => &mut self.undecided_paths,
+        };
+        if !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+}
+
+/// The name by which [`Providers::answers`] knows a path: `rule.target.id`.
+pub fn attribute_name(path: &[PathStep]) -> String {
+    let names = path.iter().filter(|step| matches!(step, PathStep::Attr(_))).filter_map(PathStep::name);
+    names.collect::<Vec<_>>().join(".")
+}
+
+pub(super) fn map_fields(object: &Value, change: impl FnMut(&Str, &Value) -> Value) -> Value {
+    object
+        .fields()
+        .map_or_else(|| object.clone(), |fields| Value::object(fields.map(change)).with_marks(object.marks))
 }
 
 fn same_field(a: &Value, b: &Value, name: &str) -> bool {

@@ -1,9 +1,10 @@
-//! Pieces together a type that no catalogue describes.
+//! Pieces together a type that no catalogue describes, and adds to a catalogued type what another
+//! release of its provider has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Content, Str, Type};
+use planwalk_lang::{Block, Content, Diagnostic, Span, Str, Type, Value};
 use serde::de::IgnoredAny;
 
 use super::{AttributeSchema, Computed, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema};
@@ -17,58 +18,134 @@ pub(crate) struct Usage {
     pub name: Str,
     pub blocks: Vec<Rc<Resource>>,
     /// The attributes that references name directly.
-    pub read_attributes: Vec<Str>,
+    pub read_attributes: Vec<(Str, Span)>,
     /// The attributes of one stored object for each resource.
     pub stored: Vec<Json>,
 }
 
 pub(super) fn resource_type(usage: &Usage) -> ResourceType {
-    let bodies = usage.blocks.iter().map(|block| block.arguments(&|_| None)).collect();
-    let Schema { mut attributes, blocks, .. } = schema_of(bodies);
-    let stored =
-        usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<Str, IgnoredAny>>(json.get()));
-    let others = stored
-        .flat_map(BTreeMap::into_keys)
-        .chain(usage.read_attributes.iter().cloned())
-        .chain(["id".into()]);
-    for name in others.filter(|name| !blocks.contains_key(name)) {
-        attributes.entry(name).or_insert_with(|| AttributeSchema::computed(Type::Any, Computed::Remote));
-    }
-    ResourceType {
-        name: usage.name.clone(),
-        origin: Origin::Inferred,
-        schema: Schema::new(attributes, blocks),
-        schema_version: 0,
-        importable: true,
-        unique: Vec::new(),
-        identifying: Vec::new(),
-    }
+    let id = AttributeSchema { inferred: true, ..AttributeSchema::computed(Type::Any, Computed::Remote) };
+    let bare = Schema::new([("id".into(), AttributeSchema { optional: true, ..id })].into(), BTreeMap::new());
+    let schema = with_usage(&bare, usage, &mut Vec::new()).unwrap_or(bare);
+    let detail = "planwalk knows it only from this configuration and state. An argument that is left out is \
+                  taken to be as the state has it, and a changed one may update or replace the object.";
+    let warning = |block: &Rc<Resource>| {
+        Diagnostic::warning(format!("{} is not in the catalogue", usage.name), detail)
+            .at(block.header())
+            .hint("Open a saved plan to get the provider's own decisions.")
+    };
+    let warnings =
+        usage.blocks.first().filter(|_| usage.mode == Mode::Managed).map(warning).into_iter().collect();
+    ResourceType { warnings, ..ResourceType::new(usage.name.clone(), Origin::Inferred, schema) }
 }
 
-fn schema_of(bodies: Vec<Content>) -> Schema {
-    let mut attributes = BTreeMap::new();
-    let mut nested: BTreeMap<Str, Vec<Content>> = BTreeMap::new();
-    let content = |block: &planwalk_lang::Block| block.body.content(|_| None);
-    for body in bodies {
-        for attribute in body.attributes {
-            attributes.insert(attribute.name, AttributeSchema::optional(Type::Any, OnChange::Unknown));
+/// The catalogued type, with whatever else the configuration and the state give it.
+pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage) -> Rc<ResourceType> {
+    let mut unlisted = Vec::new();
+    let Some(schema) = with_usage(&known.schema, usage, &mut unlisted) else { return known };
+    let warning = |(name, span): (Str, Span)| {
+        let detail = format!(
+            "The catalogue's release of the provider has no \"{name}\" here in {}. It is planned as if your \
+             release had it.",
+            usage.name
+        );
+        Diagnostic::warning(format!("\"{name}\" is not in the catalogue"), detail)
+            .at(span)
+            .hint("Check the spelling: Terraform refuses a name that the provider lacks.")
+    };
+    Rc::new(ResourceType {
+        schema,
+        warnings: unlisted.into_iter().map(warning).collect(),
+        ..(*known).clone()
+    })
+}
+
+/// `None` if the schema has it all.
+fn with_usage(known: &Schema, usage: &Usage, unlisted: &mut Vec<(Str, Span)>) -> Option<Schema> {
+    let bodies = usage.blocks.iter().map(|block| block.arguments(&|name| labels(known, name))).collect();
+    let written = with_written(known, bodies, unlisted);
+    let schema = written.as_ref().unwrap_or(known);
+    let stored =
+        usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<&str, IgnoredAny>>(json.get()));
+    let stored: BTreeSet<&str> =
+        stored.flat_map(BTreeMap::into_keys).filter(|name| !schema.has(name)).collect();
+    let is_missing = |name: &str| schema.attributes.get(name).map_or(!schema.has(name), |it| it.inferred);
+    let read: BTreeMap<Str, Span> =
+        usage.read_attributes.iter().filter(|(name, _)| is_missing(name)).cloned().collect();
+    if stored.is_empty() && read.is_empty() {
+        return written;
+    }
+    let mut attributes = schema.attributes.clone();
+    attributes.extend(stored.iter().map(|name| ((*name).into(), unlisted_attribute())));
+    for (name, span) in read {
+        if !attributes.contains_key(&name) {
+            unlisted.push((name.clone(), span));
         }
-        for block in &body.blocks {
-            match block.labels.first().filter(|_| &*block.kind == "dynamic") {
+        attributes.insert(name, AttributeSchema { computed: Some(Computed::Remote), ..unlisted_attribute() });
+    }
+    Some(Schema::new(attributes, schema.blocks.clone()))
+}
+
+/// Nothing is made up for it unless something reads it.
+fn unlisted_attribute() -> AttributeSchema {
+    let computed = Some(Computed::Constant(Value::null(Type::Any)));
+    AttributeSchema { computed, inferred: true, ..AttributeSchema::optional(Type::Any, OnChange::Unknown) }
+}
+
+fn labels(schema: &Schema, name: &str) -> Option<usize> {
+    if name == "dynamic" { Some(1) } else { schema.block_labels(name) }
+}
+
+/// The schema with the arguments and blocks that these bodies add to it, if they add any.
+fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<(Str, Span)>) -> Option<Schema> {
+    let mut nested: BTreeMap<Str, (Span, Vec<Block>)> = BTreeMap::new();
+    let mut arguments = BTreeMap::new();
+    for body in bodies {
+        arguments.extend(
+            body.attributes.into_iter().filter(|it| !known.has(&it.name)).map(|it| (it.name, it.name_span)),
+        );
+        for block in body.blocks {
+            let header = block.header;
+            let (kind, blocks) = match block.labels.first().filter(|_| &*block.kind == "dynamic") {
                 Some((kind, _)) => {
-                    nested.entry(kind.clone()).or_default().extend(content(block).blocks.iter().map(content))
+                    (kind.clone(), block.body.content(|name| (name == "content").then_some(0)).blocks)
                 }
-                None => nested.entry(block.kind.clone()).or_default().push(content(block)),
-            }
+                None => (block.kind.clone(), vec![block]),
+            };
+            nested.entry(kind).or_insert((header, Vec::new())).1.extend(blocks);
         }
     }
-    attributes.retain(|name, _| !nested.contains_key(name));
-    let block = |bodies| NestedBlock {
-        nesting: Nesting::List,
-        schema: schema_of(bodies),
-        min_items: 0,
-        max_items: None,
-        on_change: OnChange::Unknown,
-    };
-    Schema::new(attributes, nested.into_iter().map(|(name, bodies)| (name, block(bodies))).collect())
+    arguments.retain(|name, _| !nested.contains_key(name));
+
+    let mut blocks = BTreeMap::new();
+    for (name, (header, written)) in
+        nested.into_iter().filter(|(name, _)| !known.attributes.contains_key(name))
+    {
+        let bodies =
+            |schema: &Schema| written.iter().map(|it| it.body.content(|name| labels(schema, name))).collect();
+        if let Some(block) = known.blocks.get(&name) {
+            let schema = with_written(&block.schema, bodies(&block.schema), unlisted);
+            blocks.extend(
+                schema.map(|schema| (name, NestedBlock { schema: Rc::new(schema), ..block.clone() })),
+            );
+        } else {
+            let empty = Schema::new(BTreeMap::new(), BTreeMap::new());
+            let schema = with_written(&empty, bodies(&empty), &mut Vec::new()).unwrap_or(empty);
+            unlisted.push((name.clone(), header));
+            blocks.insert(
+                name,
+                NestedBlock {
+                    inferred: true,
+                    ..NestedBlock::new(Nesting::List, Rc::new(schema), OnChange::Unknown)
+                },
+            );
+        }
+    }
+    if arguments.is_empty() && blocks.is_empty() {
+        return None;
+    }
+    unlisted.extend(arguments.clone());
+    let added = arguments.into_keys().map(|name| (name, unlisted_attribute()));
+    let attributes = known.attributes.clone().into_iter().chain(added).collect();
+    Some(Schema::new(attributes, known.blocks.clone().into_iter().chain(blocks).collect()))
 }

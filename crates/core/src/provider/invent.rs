@@ -17,6 +17,20 @@ impl Seed {
         uuid::Uuid::from_u128(self.0).to_string()
     }
 
+    pub fn hex(self, length: usize) -> String {
+        let mut digits = String::new();
+        while digits.len() < length {
+            digits += &format!("{:032x}", self.derive(digits.len()).0);
+        }
+        digits.truncate(length);
+        digits
+    }
+
+    /// From `low` to `high`, both included.
+    pub fn between(self, low: i64, high: i64) -> i64 {
+        low.min(high).saturating_add_unsigned((self.0 % (u128::from(low.abs_diff(high)) + 1)) as u64)
+    }
+
     /// Nineteen digits.
     pub fn digits(self) -> String {
         const SMALLEST: u128 = 10u128.pow(18);

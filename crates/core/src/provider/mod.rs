@@ -3,8 +3,15 @@
 mod address;
 mod builtin;
 mod change;
+mod complete;
+mod computed;
+mod effect;
+mod equivalent;
 mod infer;
 mod invent;
+mod nested;
+mod offline;
+mod read;
 mod schema;
 mod stored;
 
@@ -12,11 +19,16 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use address::{ProviderConfigAddr, ProviderSource};
-pub use change::{ChangeRequest, Proposal, ReadRequest};
+pub use change::{ChangeRequest, Proposal, attribute_name};
+pub use effect::{Edit, Effect, OnChange};
+pub use equivalent::Spelling;
 pub(crate) use infer::Usage;
 pub use invent::Seed;
 use planwalk_lang::Value;
-pub use schema::{AttributeSchema, Computed, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema};
+pub use read::ReadRequest;
+pub use schema::{
+    AttributeSchema, Computed, Merge, NestedBlock, Nesting, Origin, Recomputed, ResourceType, Schema,
+};
 
 use crate::address::Mode;
 
@@ -28,7 +40,7 @@ pub trait Catalog {
 #[derive(Clone, Default)]
 pub struct Providers {
     pub catalog: Option<Rc<dyn Catalog>>,
-    /// By resource type and attribute, whether a change replaces the object, as the user answered.
+    /// By resource type and [`attribute_name`], whether a change replaces the object, as the user answered.
     pub answers: BTreeMap<(String, String), bool>,
     /// By instance address, what the user says a data source returns.
     pub supplied: BTreeMap<String, Value>,
@@ -48,7 +60,8 @@ impl Providers {
         usage: &Usage,
     ) -> Result<Rc<ResourceType>, String> {
         match self.known_type(provider, usage.mode, &usage.name) {
-            Some(known) => Ok(known),
+            Some(known) if known.origin == Origin::BuiltIn => Ok(known),
+            Some(known) => Ok(infer::extended(known, usage)),
             None if builtin::is_complete(provider, usage.mode) => Err(format!(
                 "The provider {} has no {} type \"{}\".",
                 provider.name,
