@@ -113,7 +113,9 @@ impl Project {
         let plan = Config::load(&sources).and_then(|config| {
             let state = State::parse(&self.state)
                 .map_err(|it| it.into_diagnostic(&sources, &self.state_name, &self.state))?;
-            planwalk_core::plan(&config, &state, &options, &Providers::default())
+            let catalog = Rc::new(planwalk_catalog::Library::embedded());
+            let providers = Providers { catalog: Some(catalog), ..Providers::default() };
+            planwalk_core::plan(&config, &state, &options, &providers)
         });
         (sources, plan)
     }

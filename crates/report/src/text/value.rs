@@ -49,7 +49,7 @@ impl<'a> Printer<'a> {
         let mut hidden = 0;
         for (name, pair) in blocks {
             self.path.push(PathStep::Attr(name.into()));
-            hidden += self.blocks(depth, name, pair, schema.map(|schema| &schema.blocks[name].schema));
+            hidden += self.blocks(depth, name, pair, schema.map(|schema| &*schema.blocks[name].schema));
             self.path.pop();
         }
         if hidden > 0 {
