@@ -6,10 +6,12 @@
 
 pub mod case;
 pub mod compare;
+mod dot;
 pub mod generate;
 pub mod hand_over;
 pub mod order;
 pub mod record;
+pub mod record_012;
 pub mod recording;
 pub mod replay;
 pub mod sandbox;

@@ -7,10 +7,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser};
 use planwalk_conformance::hand_over::hand_over;
-use planwalk_conformance::record::record;
 use planwalk_conformance::replay::{Product, replay_file};
 use planwalk_conformance::terraform::Terraform;
-use planwalk_conformance::{case, generate};
+use planwalk_conformance::{case, generate, record, record_012};
 
 /// Differences shown for one case.
 const SHOWN: usize = 6;
@@ -46,9 +45,9 @@ struct Cases {
     /// Cases, or folders to search for them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Use NAME.opentofu.json, and behave like OpenTofu
-    #[arg(long)]
-    opentofu: bool,
+    /// Whose recordings these are
+    #[arg(long, default_value = "terraform")]
+    like: Product,
 }
 
 #[derive(Args)]
@@ -63,12 +62,12 @@ struct Seeds {
 fn main() -> Result<ExitCode> {
     match Task::parse() {
         Task::Check(cases) => {
-            for_each(&case::find(&cases.paths)?, |case| replay_file(case, cases.product(), cases.product()))
+            for_each(&case::find(&cases.paths)?, |case| replay_file(case, cases.like, cases.like))
         }
         Task::Record(cases) => {
             let terraform = Terraform::from_environment()?;
             for_each(&case::find(&cases.paths)?, |case| {
-                record_file(&terraform, case, cases.product()).map(|()| Vec::new())
+                record_file(&terraform, case, cases.like).map(|()| Vec::new())
             })
         }
         Task::Generate { folder, seeds } => seeds.write(&folder).map(|_| ExitCode::SUCCESS),
@@ -87,6 +86,7 @@ fn main() -> Result<ExitCode> {
 }
 
 fn record_file(terraform: &Terraform, case: &Path, product: Product) -> Result<()> {
+    let record = if product == Product::Terraform012 { record_012::record } else { record::record };
     record(terraform, &fs::read_to_string(case)?)?.write(&case.with_extension(product.extension()))
 }
 
@@ -99,12 +99,6 @@ fn for_each(cases: &[PathBuf], differences: impl Fn(&Path) -> Result<Vec<String>
     }
     println!("{} passed, {failed} failed", cases.len() - failed);
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-impl Cases {
-    fn product(&self) -> Product {
-        if self.opentofu { Product::OpenTofu } else { Product::Terraform }
-    }
 }
 
 impl Seeds {

@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use crate::case::{self, Command, Files};
+use crate::dot;
 use crate::order::{self, Waits};
 use crate::recording::{self, Error, Recording, Round, text};
 use crate::terraform::{Terraform, events, printed, succeed};
@@ -142,33 +143,12 @@ impl Workspace<'_> {
         if String::from_utf8_lossy(&drawn.stderr).contains("skipping inter-provider edge") {
             return Ok(None);
         }
-        let mut graph = Waits::new();
-        for (later, earlier) in String::from_utf8(drawn.stdout)?.lines().filter_map(edge_of) {
-            graph.entry(step_at(later, steps)).or_default().insert(step_at(earlier, steps));
-        }
+        let graph = dot::waits(&String::from_utf8(drawn.stdout)?, steps);
         let (present, missing): (BTreeSet<_>, _) =
             steps.iter().cloned().partition(|step| graph.contains_key(step));
         ensure!(targeted || missing.is_empty(), "steps without a node in Terraform's graph: {missing:?}");
         Ok(Some(order::closure(&graph, &present)))
     }
-}
-
-fn edge_of(line: &str) -> Option<(&str, &str)> {
-    line.trim().strip_prefix("\"[root] ")?.strip_suffix('"')?.split_once("\" -> \"[root] ")
-}
-
-/// The step that a quoted node of `terraform graph` stands for, or the node itself.
-fn step_at(quoted: &str, steps: &BTreeSet<String>) -> String {
-    let node: String = serde_json::from_str(&format!("\"{quoted}\"")).unwrap_or_else(|_| quoted.to_owned());
-    let removal = [" (destroy", " (forget"].iter().find_map(|mark| node.strip_suffix(')')?.rsplit_once(mark));
-    let candidates = match removal {
-        Some((address, deposed)) => {
-            let names = [format!("{address} ({})", deposed.trim_start()), address.to_owned()];
-            names.iter().flat_map(|name| [format!("delete {name}"), format!("forget {name}")]).collect()
-        }
-        None => ["create", "update", "read"].map(|verb| format!("{verb} {node}")).to_vec(),
-    };
-    candidates.into_iter().find(|step| steps.contains(step)).unwrap_or(node)
 }
 
 fn logged_step(event: &Value) -> String {

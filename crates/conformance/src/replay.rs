@@ -11,11 +11,14 @@ use crate::compare;
 use crate::recording::{self, Entries, Recording, Round, items};
 use crate::sandbox::Sandbox;
 
-#[derive(Clone, Copy, PartialEq)]
+/// Of all but the first, only actions and order are compared.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Product {
     Terraform,
-    /// Only its actions and order are compared.
+    #[value(name = "opentofu")]
     OpenTofu,
+    #[value(name = "terraform-0.12")]
+    Terraform012,
 }
 
 impl Product {
@@ -24,7 +27,13 @@ impl Product {
         match self {
             Self::Terraform => "json",
             Self::OpenTofu => "opentofu.json",
+            Self::Terraform012 => "terraform-0.12.json",
         }
+    }
+
+    /// As `--behaves-like` takes it.
+    pub fn name(self) -> &'static str {
+        self.extension().strip_suffix(".json").unwrap_or("terraform")
     }
 }
 
@@ -33,7 +42,8 @@ pub fn replay_file(case: &Path, recorded_by: Product, behave_like: Product) -> R
     replay(&fs::read_to_string(case)?, &recording, behave_like)
 }
 
-/// Each round starts from the state that the real binary wrote, so one fault does not spread.
+/// Each round starts from the state that the real binary wrote, so one fault does not spread. The states of 0.12
+/// hold stand-ins, so there each round starts from the state that planwalk simulated.
 pub fn replay(case: &str, recording: &Recording, product: Product) -> Result<Vec<String>> {
     let commands: Vec<_> = case::parse(case)?.into_iter().filter(Command::is_round).collect();
     ensure!(
@@ -41,23 +51,25 @@ pub fn replay(case: &str, recording: &Recording, product: Product) -> Result<Vec
         "the recording has another number of rounds than the case"
     );
     let mut differences = Vec::new();
-    let mut prior = &Value::Null;
-    for ((number, command), expected) in (1..).zip(commands).zip(&recording.rounds) {
-        prior = expected.prior.as_ref().unwrap_or(prior);
-        let found =
-            round(command, prior, expected, product).unwrap_or_else(|error| vec![format!("{error:#}")]);
+    let mut prior = Value::Null;
+    for ((number, mut command), expected) in (1..).zip(commands).zip(&recording.rounds) {
+        command.flags.push(format!("--behaves-like={}", product.name()));
+        prior = expected.prior.clone().unwrap_or(prior);
+        let found = round(command.clone(), &prior, expected, product)
+            .unwrap_or_else(|error| vec![format!("{error:#}")]);
         differences.extend(found.into_iter().map(|difference| format!("round {number}: {difference}")));
-        prior = expected.state.as_ref().unwrap_or(prior);
+        prior = expected.state.clone().unwrap_or(prior);
+        if product == Product::Terraform012
+            && let (_, Some(next)) = sandbox(&command, &prior)?.simulate(&command.flags)?
+        {
+            prior = serde_json::from_str(&next)?;
+        }
     }
     Ok(differences)
 }
 
 fn round(mut command: Command, prior: &Value, expected: &Round, product: Product) -> Result<Vec<String>> {
-    if product == Product::OpenTofu {
-        command.flags.push("--behaves-like=opentofu".into());
-    }
-    let state = if prior.is_null() { String::new() } else { serde_json::to_string_pretty(prior)? };
-    let sandbox = Sandbox::new(&command.files, &state)?;
+    let sandbox = sandbox(&command, prior)?;
     let (status, plan) = sandbox.plan(&command.flags)?;
     let errors = recording::errors_of(items(&plan["diagnostics"]));
     let (Some(changes), Some(outputs)) = (&expected.changes, &expected.outputs) else {
@@ -68,14 +80,12 @@ fn round(mut command: Command, prior: &Value, expected: &Round, product: Product
 
     let mut differences = match product {
         Product::Terraform => compare::entries("change", changes, &recording::changes_of(&plan)),
-        Product::OpenTofu => {
-            compare::entries("change", &actions(changes), &actions(&recording::changes_of(&plan)))
-        }
+        _ => compare::entries("change", &actions(changes), &actions(&recording::changes_of(&plan))),
     };
     if let Some(order) = expected.order.as_ref().filter(|_| differences.is_empty()) {
         differences = compare::order(order, &compare::waits_of(&plan));
     }
-    if product == Product::OpenTofu {
+    if product != Product::Terraform {
         return Ok(differences);
     }
     differences.extend(compare::entries("output", outputs, &recording::outputs_of(&plan)));
@@ -95,6 +105,10 @@ fn round(mut command: Command, prior: &Value, expected: &Round, product: Product
         }
     }
     Ok(differences)
+}
+
+fn sandbox(command: &Command, prior: &Value) -> Result<Sandbox> {
+    Sandbox::new(&command.files, &if prior.is_null() { String::new() } else { format!("{prior:#}") })
 }
 
 fn actions(changes: &Entries) -> Entries {

@@ -7,8 +7,6 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::recording::text;
-
 pub struct Terraform {
     binary: PathBuf,
     plugins: PathBuf,
@@ -29,9 +27,9 @@ impl Terraform {
         let beside = || binary.ancestors().nth(2).unwrap_or(&binary).join("plugins");
         let plugins = env::var_os("TF_PLUGIN_DIR").map_or_else(beside, PathBuf::from);
         let mut terraform = Self { binary, plugins, version: String::new() };
-        let about = succeed(&mut terraform.command(Path::new("."), &["version", "-json"]))?;
+        let about = String::from_utf8(succeed(&mut terraform.command(Path::new("."), &["version"]))?.stdout)?;
         terraform.version =
-            text(&serde_json::from_slice::<Value>(&about.stdout)?["terraform_version"]).into();
+            about.split_whitespace().nth(1).unwrap_or_default().trim_start_matches('v').into();
         Ok(terraform)
     }
 
@@ -46,7 +44,11 @@ impl Terraform {
     }
 
     pub fn init(&self, folder: &Path) -> Command {
-        self.command(folder, &["init", "-json", &format!("-plugin-dir={}", self.plugins.display())])
+        self.command(folder, &["init", "-json", &self.plugin_flag()])
+    }
+
+    pub fn plugin_flag(&self) -> String {
+        format!("-plugin-dir={}", self.plugins.display())
     }
 }
 
