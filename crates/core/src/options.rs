@@ -45,7 +45,7 @@ pub enum Input {
 /// The ordering rules that differ between releases, or that can be switched off to see why they exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
-    /// Off in Terraform 0.12, where a delete takes `create_before_destroy` from the configuration alone.
+    /// Off in Terraform 0.12, where only the delete of a replacement is ordered as `create_before_destroy`.
     pub cbd_in_state: bool,
     /// What if `create_before_destroy` did not spread to dependencies?
     pub cbd_spreads: bool,

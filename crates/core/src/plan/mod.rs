@@ -22,13 +22,13 @@ use std::rc::Rc;
 pub use change::{Action, Cause, Change, ChangeId, Importing, OutputChange, Reason, Verb};
 pub use moves::Move;
 use petgraph::graph::{EdgeIndex, NodeIndex};
-use planwalk_lang::{Diagnostic, Value};
+use planwalk_lang::{Diagnostic, Expr, Value};
 use request::Request;
 use rustc_hash::FxHashMap;
 
-use crate::address::{InstanceAddr, Pattern};
+use crate::address::{InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
-use crate::eval::{Setting, Values};
+use crate::eval::{InstanceId, Phase, Setting, Values, World};
 use crate::order::{self, Order, Step};
 use crate::traversal::Reached;
 use crate::{Config, Failure, Options, PlanMode, Providers, Rules, State};
@@ -130,7 +130,17 @@ impl Plan {
 
     /// The value of a variable, local or output in the root module.
     pub fn root_value(&self, item: ItemId) -> Option<&Value> {
-        self.values.named(crate::eval::InstanceId::ROOT, item)
+        self.values.named(InstanceId::ROOT, item)
+    }
+
+    pub fn has_module_instance(&self, path: &ModulePath) -> bool {
+        self.values.find_instance(&self.config, path).is_some()
+    }
+
+    /// An expression's value in a module instance, as far as the plan knows it.
+    pub fn evaluate(&self, module: &ModulePath, expr: &Expr) -> Option<Value> {
+        let instance = self.values.find_instance(&self.config, module)?;
+        World::new(&self.setting, Phase::Plan, self.values.clone()).frame(instance).evaluate(expr).ok()
     }
 
     /// The value of any object of [`Self::prior`] or of the state that was planned against.
