@@ -48,20 +48,22 @@ impl Probe<'_> {
         for group in &groups {
             self.try_edit(group, Edit::Raise);
         }
-        for group in &groups {
-            let in_set = |path: &&str| self.in_sets.values().any(|members| members.contains(*path));
-            let group: Vec<&str> = group.iter().copied().filter(|path| !in_set(path)).collect();
-            let spelling: &[Edit] = if self.found.legacy { &SPELLING_EDITS } else { &[] };
-            VALUE_EDITS[1..].iter().chain(spelling).for_each(|edit| self.try_edit(&group, *edit));
-        }
         for depth in 0..=blocks.iter().map(|path| path.matches('.').count()).max().unwrap_or(0) {
             let level: Vec<&str> =
                 blocks.iter().copied().filter(|p| p.matches('.').count() == depth).collect();
             self.try_edit(&level, Edit::Set);
             self.try_edit(&level, Edit::Unset);
         }
+        let in_set = |path: &&str| self.in_sets.values().any(|members| members.contains(*path));
+        let plain: Vec<Vec<&str>> = groups.iter().map(|group| group.iter().copied().filter(|path| !in_set(path)).collect()).collect();
+        let spelling: &[Edit] = if self.found.legacy { &SPELLING_EDITS } else { &[] };
+        for edit in [Edit::Lower, Edit::Set, Edit::Unset].iter().chain(spelling) {
+            plain.iter().for_each(|group| self.try_edit(group, *edit));
+        }
         self.find_recomputed(&groups, &paths(|f| f.computed));
         self.single_out_set_members();
+        // Unknown values crash some providers, so they come late.
+        plain.iter().for_each(|group| self.try_edit(group, Edit::Unknown));
         self.retry_doubtful(&arguments);
         self.order_directions(&arguments);
         Some(())
