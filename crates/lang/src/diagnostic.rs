@@ -76,3 +76,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 }
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let similar = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= 2);
+    let distances = similar.map(|candidate| (strsim::osa_distance(name, candidate), candidate));
+    distances.filter(|(distance, _)| *distance <= 2.min(name.len() / 2)).min().map(|(_, candidate)| candidate)
+}

@@ -1,11 +1,10 @@
 //! The Terraform language: syntax, values, types, expressions and functions.
-#![allow(dead_code, unused_imports)]
 
 mod constraint;
 mod convert;
 mod diagnostic;
 mod eval;
-mod functions;
+pub mod functions;
 pub mod json;
 pub mod limits;
 mod number;
@@ -15,7 +14,7 @@ mod value;
 
 pub use constraint::TypeConstraint;
 pub use convert::unify;
-pub use diagnostic::{Diagnostic, FileId, Severity, Span};
+pub use diagnostic::{Diagnostic, FileId, Severity, Span, nearest};
 pub use eval::{EmptyScope, Impure, Memo, Scope, evaluate, evaluate_constant};
 pub use limits::Budget;
 pub use number::Number;

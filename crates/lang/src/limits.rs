@@ -17,18 +17,22 @@ pub const MAX_STRING_BYTES: usize = 16 << 20;
 /// Numbers lie between ten to the minus this and ten to this.
 pub const MAX_DECIMAL_EXPONENT: i64 = 5_000;
 /// Templates that render each other through `templatefile` or `templatestring`.
-pub const MAX_TEMPLATE_DEPTH: usize = 16;
+pub const MAX_TEMPLATE_DEPTH: usize = 32;
 /// Steps of evaluation that one plan starts with.
 pub const MAX_WORK: usize = 20_000_000;
 
-/// How many bytes of text are handled for the price of one step.
-const BYTES_PER_STEP: usize = 16;
+/// How many bytes are made, and how many are read, for the price of one step.
+const BYTES_MADE_PER_STEP: usize = 16;
+const BYTES_READ_PER_STEP: usize = 64;
+/// The price of a new element of a collection, which bounds memory too.
+const STEPS_PER_ELEMENT: usize = 3;
 
 /// The evaluation work that is left. One step is about one expression or one element.
-#[derive(Debug)]
 pub struct Budget {
     left: Cell<usize>,
     exceeded: Cell<bool>,
+    /// Work that is paid for once.
+    pub(crate) compiled: crate::functions::Compiled,
 }
 
 impl Default for Budget {
@@ -39,7 +43,7 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(steps: usize) -> Self {
-        Self { left: Cell::new(steps), exceeded: Cell::new(false) }
+        Self { left: Cell::new(steps), exceeded: Cell::new(false), compiled: Default::default() }
     }
 
     /// Allows more work, so that the limit can grow with the number of instances.
@@ -58,9 +62,18 @@ impl Budget {
         }
     }
 
-    /// Pays for reading or writing so many bytes, or a value of that size.
+    /// Pays for making so many bytes, or a value of that size.
     pub fn spend_bytes(&self, bytes: usize) -> Result<(), Diagnostic> {
-        self.spend(bytes / BYTES_PER_STEP)
+        self.spend(bytes / BYTES_MADE_PER_STEP)
+    }
+
+    /// Pays for going through a value of this size.
+    pub fn spend_reading(&self, size: usize) -> Result<(), Diagnostic> {
+        self.spend(size / BYTES_READ_PER_STEP)
+    }
+
+    pub(crate) fn spend_elements(&self, count: usize) -> Result<(), Diagnostic> {
+        self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
     }
 
     /// Whether a limit was passed. From then on all evaluation fails, so that `try` cannot hide the refusal.
@@ -84,10 +97,13 @@ impl Budget {
             return Err(self.refuse("Value too large", detail));
         }
         if value.depth() > MAX_VALUE_DEPTH {
-            let detail = format!("This value has more than {MAX_VALUE_DEPTH} levels.");
-            return Err(self.refuse("Value nested too deeply", detail));
+            return Err(self.too_deep());
         }
         value.as_str().map_or(Ok(()), |text| self.allow_string(text.len()))
+    }
+
+    pub(crate) fn too_deep(&self) -> Diagnostic {
+        self.refuse("Value nested too deeply", format!("This value has more than {MAX_VALUE_DEPTH} levels."))
     }
 
     /// The error for something that Terraform may well manage and planwalk does not.

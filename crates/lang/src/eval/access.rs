@@ -1,6 +1,6 @@
 //! References, attributes, indexes and splats.
 
-use super::{Evaluator, Failure, Outcome, required};
+use super::{Evaluator, Failure, Outcome, at, required};
 use crate::convert::with_one_type;
 use crate::{Diagnostic, Expr, Kind, Marks, PathStep, Span, Step, Traversal, Type, Unknown, Value};
 
@@ -71,7 +71,8 @@ impl Evaluator<'_> {
     }
 
     fn follow_each(&mut self, items: &[Value], each: &[Step], span: Span) -> Result<Vec<Value>, Failure> {
-        self.spend(items.len() * (1 + each.len()), span)?;
+        at(span, self.budget.spend_elements(items.len()))?;
+        self.spend(items.len().saturating_mul(each.len()), span)?;
         items.iter().map(|item| self.follow(item.clone(), each)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Tuples and objects that are written out.
 
-use super::{Evaluator, Failure, Outcome, required, value_or_stand_in};
+use super::{Evaluator, Failure, Outcome, at, required, value_or_stand_in};
 use crate::{Diagnostic, Expr, ExprKind, Fields, Kind, Marks, Type, Value};
 
 impl Evaluator<'_> {
@@ -8,6 +8,7 @@ impl Evaluator<'_> {
         let mut failure = None;
         let mut values = Vec::with_capacity(items.len());
         for item in items {
+            at(item.span(), self.budget.spend_elements(1))?;
             values.push(self.carrying_on(item, &mut failure)?);
         }
         finish(Kind::Tuple(values.into()).into(), failure)
@@ -17,6 +18,7 @@ impl Evaluator<'_> {
         let (mut failure, mut marks, mut is_known) = (None, Marks::NONE, true);
         let mut fields = Vec::with_capacity(entries.len());
         for (key, value) in entries {
+            at(key.span(), self.budget.spend_elements(1))?;
             let key = self.key(key).map_err(Failure::untyped)?;
             let value = self.carrying_on(value, &mut failure)?;
             marks |= key.marks;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Evaluator, Failure, Outcome, required, value_or_stand_in};
+use super::{Evaluator, Failure, Outcome, at, required, value_or_stand_in};
 use crate::value::same_type;
 use crate::{Bound, Expr, Type, Unknown, Value, unify};
 
@@ -13,7 +13,7 @@ impl Evaluator<'_> {
         let [a, b] = [&outcomes[0], &outcomes[1]].map(value_or_stand_in);
         let span = if_true.span().to(if_false.span());
         let is_text = a.as_str().is_some() && b.as_str().is_some();
-        self.spend_bytes(if is_text { 0 } else { a.size() + b.size() }, span)?;
+        at(span, self.budget.spend_reading(if is_text { 0 } else { a.size() + b.size() }))?;
         let common = common_type(&a, &b).ok_or_else(|| {
             let detail = format!(
                 "One result is {} and the other {}, and they have no type in common.",

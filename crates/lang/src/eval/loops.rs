@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::collection::finish;
-use super::{Evaluator, Failure, Outcome, required};
+use super::{Evaluator, Failure, Outcome, at, required};
 use crate::{Diagnostic, Expr, Fields, For, Kind, Marks, Str, Type, Value};
 
 /// The results so far.
@@ -103,6 +103,7 @@ impl Evaluator<'_> {
             }
             places.push(gathered.items.len());
         }
+        at(each.value.span(), self.budget.spend_elements(1))?;
         gathered.items.push(self.carrying_on(&each.value, &mut gathered.failure)?);
         Ok(())
     }

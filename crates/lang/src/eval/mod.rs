@@ -22,7 +22,11 @@ pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
 /// For places that allow neither references nor calls, such as a variable's default or a `.tfvars` file.
 /// There a JSON string is plain text.
 pub fn evaluate_constant(expr: &Expr) -> Result<Value, Diagnostic> {
-    Evaluator { is_constant: true, ..Evaluator::new(&EmptyScope::default()) }.run(expr)
+    evaluate_constant_within(expr, &Budget::default())
+}
+
+pub(crate) fn evaluate_constant_within(expr: &Expr, budget: &Budget) -> Result<Value, Diagnostic> {
+    Evaluator { is_constant: true, budget, ..Evaluator::new(&EmptyScope::default()) }.run(expr)
 }
 
 pub(crate) struct Evaluator<'a> {
@@ -153,7 +157,7 @@ impl<'a> Evaluator<'a> {
             }
             ExprKind::For(each) => self.for_expr(each)?,
         };
-        self.budget.allow_value(&value).map_err(|error| error.at(span))?;
+        at(span, self.budget.allow_value(&value))?;
         Ok(value)
     }
 
@@ -173,13 +177,13 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     fn spend(&self, steps: usize, span: Span) -> Result<(), Failure> {
-        self.budget.spend(steps).map_err(|error| error.at(span).into())
+        at(span, self.budget.spend(steps))
     }
+}
 
-    /// Pays for going through so many bytes, or a value of that size.
-    fn spend_bytes(&self, bytes: usize, span: Span) -> Result<(), Failure> {
-        self.budget.spend_bytes(bytes).map_err(|error| error.at(span).into())
-    }
+/// Places the refusal of a limit.
+fn at(span: Span, allowed: Result<(), Diagnostic>) -> Result<(), Failure> {
+    allowed.map_err(|error| error.at(span).into())
 }
 
 /// `value` as a primitive that is not null. `role` names its place, as in "The condition".

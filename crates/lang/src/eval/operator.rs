@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Evaluator, Failure, Outcome, required, value_or_stand_in};
+use super::{Evaluator, Failure, Outcome, at, required, value_or_stand_in};
 use crate::limits::MAX_DECIMAL_EXPONENT;
 use crate::{BinaryOp, Expr, Number, Span, Type, UnaryOp, Value};
 
@@ -74,7 +74,7 @@ impl Evaluator<'_> {
 
     fn equality(&mut self, left: &Expr, wanted: bool, right: &Expr) -> Outcome {
         let (a, b) = (self.eval(left)?, self.eval(right)?);
-        self.spend_bytes(a.size().min(b.size()), left.span())?;
+        at(left.span(), self.budget.spend_reading(a.size().min(b.size())))?;
         Ok(maybe(a.equals(&b).map(|equal| equal == wanted)).with_marks(a.deep_marks() | b.deep_marks()))
     }
 

@@ -31,6 +31,16 @@ pub trait Scope {
         "/"
     }
 
+    /// What `~` stands for in a path, if that is known.
+    fn home_directory(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether the module's `required_providers` has this name, which a call of `provider::name::…` needs.
+    fn requires_provider(&self, _name: &str) -> bool {
+        true
+    }
+
     /// When the plan is made, in seconds since 1970. Without it, `plantimestamp` is unknown.
     fn plan_time(&self) -> Option<i64> {
         None

@@ -1,6 +1,6 @@
 //! Joining the parts of a template.
 
-use super::{Evaluator, Failure, Outcome, required};
+use super::{Evaluator, Failure, Outcome, at, required};
 use crate::{Expr, Marks, Span, Type, Unknown, Value};
 
 /// The most that is remembered of how an unknown string starts.
@@ -20,7 +20,7 @@ impl Evaluator<'_> {
             if let Some(small) = value.as_number().filter(|number| number.is_small() && is_known) {
                 _ = std::fmt::Write::write_fmt(&mut text, format_args!("{small}"));
             } else if value.is_known() {
-                self.spend_bytes(value.size(), span)?;
+                at(span, self.budget.spend_bytes(value.size()))?;
                 let value = required(
                     &value,
                     &Type::String,
@@ -30,7 +30,7 @@ impl Evaluator<'_> {
                 )?;
                 text.push_str(value.as_str().filter(|_| is_known).unwrap_or_default());
             }
-            self.budget.allow_string(text.len()).map_err(|error| error.at(span))?;
+            at(span, self.budget.allow_string(text.len()))?;
         }
         let value = if is_known {
             Value::string(text)
@@ -47,8 +47,8 @@ impl Evaluator<'_> {
             return Ok(Value::unknown(Type::String).with_marks(parts.deep_marks()));
         }
         let length = parts.children().filter_map(Value::as_str).map(str::len).sum();
-        self.budget.allow_string(length).map_err(|error| error.at(each.span()))?;
-        self.spend_bytes(length, each.span())?;
+        at(each.span(), self.budget.allow_string(length))?;
+        at(each.span(), self.budget.spend_bytes(length))?;
         Ok(Value::string(parts.children().filter_map(Value::as_str).collect::<String>())
             .with_marks(parts.deep_marks()))
     }
