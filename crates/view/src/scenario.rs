@@ -98,6 +98,12 @@ impl Scenario {
             ..self.clone()
         }
     }
+
+    /// This run as the next after an apply that gave `applied`. A state of its own is kept.
+    pub fn following(self, applied: Self) -> Self {
+        let Self { state, applied_files, applied_variables, .. } = applied;
+        if self.state.is_empty() { Self { state, applied_files, applied_variables, ..self } } else { self }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,56 @@
+//! The whole playground as one HTML file. `www/src/inlined.ts` reads what this writes.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Map, Value};
+
+use crate::Link;
+
+/// The page may reach nothing outside itself.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; \
+    worker-src blob:; style-src 'unsafe-inline'; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'";
+
+const SCRIPT: &str = "page.js";
+const STYLES: &str = "app.css";
+const ICON: &str = "icon.svg";
+const OPENED: &str = "opened.json";
+
+/// `site` is each file of the playground, by path. The page opens on `link`, or else as a first visit does.
+pub fn standalone_page(site: &[(&str, &[u8])], link: Option<&Link>) -> String {
+    let file = |name| site.iter().find(|(path, _)| *path == name).map_or(&[][..], |(_, bytes)| bytes);
+    let opened = link.map(Link::to_file);
+    let loaded = site.iter().copied().filter(|(path, _)| is_loaded_later(path));
+    let files = loaded.chain(opened.as_ref().map(|text| (OPENED, text.as_bytes())));
+    // In base64, no text of the user's can end the element that holds it.
+    let packed = |(path, bytes): (&str, _)| (path.to_owned(), STANDARD.encode(crate::deflate(bytes)).into());
+    format!(
+        r#"<!doctype html>
+<html lang="en" class="planwalk-page">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>planwalk</title>
+<link rel="icon" href="data:image/svg+xml;base64,{icon}">
+<style>{styles}</style>
+</head>
+<body>
+<div id="playground"><p class="loading">Loading planwalk…</p></div>
+<noscript>planwalk needs JavaScript and WebAssembly.</noscript>
+<script type="application/json" id="planwalk-files">{files}</script>
+<script>{script}</script>
+</body>
+</html>
+"#,
+        icon = STANDARD.encode(file(ICON)),
+        styles = String::from_utf8_lossy(file(STYLES)),
+        files = Value::from(files.map(packed).collect::<Map<_, _>>()),
+        script = String::from_utf8_lossy(file(SCRIPT)),
+    )
+}
+
+/// The other files serve embeds, offline use and the JavaScript API.
+fn is_loaded_later(path: &str) -> bool {
+    path == "worker.js" || path.ends_with(".wasm") || path.contains('/')
+}
