@@ -1,0 +1,130 @@
+//! Takes the sensitive values out of a scenario, and keeps its plan.
+//!
+//! 1. [`flow`] follows each sensitive place of the configuration back to the literals that feed it, and
+//!    [`stored`] and [`plans`] find the values that the state and the plan mark.
+//! 2. Each gets a [`stand_ins`] entry, and equal values get the same, so what was unchanged stays unchanged.
+//! 3. The result is planned. A stored value that was computed from a secret takes the one that is now computed
+//!    from its stand-in, until the actions are the original's.
+//!
+//! No secret is kept to save the plan. If the plans still differ, the result says so.
+
+mod documents;
+mod flow;
+mod leaves;
+mod plans;
+mod rewrite;
+mod sinks;
+mod stand_ins;
+mod stored;
+
+use planwalk_core::{Plan, Providers};
+use planwalk_view::{Redacted, Scenario};
+
+use crate::documents::Documents;
+use crate::flow::Found;
+use crate::stand_ins::{Secrets, StandIns};
+use crate::stored::Stored;
+
+/// Each round settles one more link of a chain of computed secrets.
+const MAX_ROUNDS: usize = 12;
+
+/// What else may give way, where stand-ins alone change the plan. None of it shows a secret string.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Concession {
+    None,
+    /// A stand-in cannot be expected to pass a variable's `validation`.
+    Validations,
+    /// Also, numbers below 100 stay, since a `count` shows them anyway.
+    SmallNumbers,
+}
+
+/// `plan` plans a scenario with `providers`, or gives `None` if that fails. An error is in words for the user.
+pub fn redact(
+    scenario: &Scenario,
+    providers: &Providers,
+    plan: impl Fn(&Scenario) -> Option<Plan>,
+) -> Result<Redacted, String> {
+    let documents = Documents::parse(&scenario.files, &scenario.variables)?;
+    let found = flow::follow(&documents, providers);
+    let stored = Stored::read(scenario, providers)?;
+    let original = plan(scenario);
+
+    let mut secrets = Secrets::default();
+    found.add_to(&mut secrets);
+    stored.add_to(&mut secrets);
+    if let Some(original) = &original {
+        plans::add_secrets(original, &mut secrets);
+    }
+    let mut base = scenario.clone();
+    if !secrets.is_empty() || earlier_run_has_secrets(scenario, providers) {
+        base.applied_files.clear();
+        base.applied_variables.clear();
+    }
+    if secrets.is_empty() && !stored.has_private_data() {
+        return Ok(Redacted { scenario: base, hidden: 0, difference: None });
+    }
+
+    let job = Job { base: &base, documents: &documents, found: &found, stored: &stored, secrets: &secrets };
+    let attempt = |concession| job.attempt(concession, original.as_ref(), &plan);
+    let first = attempt(Concession::None);
+    if first.difference.is_none() {
+        return Ok(first);
+    }
+    let mut others = [Concession::Validations, Concession::SmallNumbers].into_iter().map(attempt);
+    Ok(others.find(|other| other.difference.is_none()).unwrap_or(first))
+}
+
+/// The earlier run only serves fixes, so it is left out whole if there is any doubt.
+fn earlier_run_has_secrets(scenario: &Scenario, providers: &Providers) -> bool {
+    let Ok(documents) = Documents::parse(&scenario.applied_files, &scenario.applied_variables) else {
+        return true;
+    };
+    let mut secrets = Secrets::default();
+    flow::follow(&documents, providers).add_to(&mut secrets);
+    !secrets.is_empty()
+}
+
+struct Job<'a> {
+    base: &'a Scenario,
+    documents: &'a Documents<'a>,
+    found: &'a Found<'a>,
+    stored: &'a Stored,
+    secrets: &'a Secrets,
+}
+
+impl Job<'_> {
+    fn attempt(
+        &self,
+        concession: Concession,
+        original: Option<&Plan>,
+        plan: impl Fn(&Scenario) -> Option<Plan>,
+    ) -> Redacted {
+        let public = rewrite::public_text(self.documents, self.found);
+        let mut stand_ins = StandIns::new(self.secrets, &public, concession >= Concession::SmallNumbers);
+        let mut scenario = self.base.clone();
+        rewrite::sources(
+            &mut scenario,
+            self.documents,
+            self.found,
+            &stand_ins,
+            concession >= Concession::Validations,
+        );
+        rewrite::addresses(&mut scenario, &stand_ins);
+
+        let mut difference = None;
+        for _ in 0..MAX_ROUNDS {
+            self.stored.write(&mut scenario, &stand_ins);
+            // The old fingerprint is a hash of the secrets.
+            let is_as_saved = !self.base.saved_changes.is_empty() && !self.base.is_edited_since_saved();
+            scenario.saved_for = if is_as_saved { scenario.fingerprint() } else { String::new() };
+
+            let Some(original) = original else { break };
+            let redacted = plan(&scenario);
+            difference = plans::difference(original, redacted.as_ref(), &stand_ins);
+            if !redacted.is_some_and(|redacted| plans::learn(original, &redacted, &mut stand_ins)) {
+                break;
+            }
+        }
+        Redacted { scenario, hidden: stand_ins.count(), difference }
+    }
+}

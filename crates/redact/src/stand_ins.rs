@@ -1,0 +1,217 @@
+//! The secrets, and what stands in for each. A stand-in is a serial number, so it tells nothing of the value.
+
+use std::collections::BTreeMap;
+use std::ops::{Bound, Range};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use planwalk_lang::{Value, json, quoted};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::leaves;
+use crate::sinks::names_a_credential;
+
+const PREFIX: &str = "hidden-";
+const FIRST_NUMBER: usize = 1000;
+
+/// A shorter secret is hidden only where it is sensitive, since it would be found everywhere.
+pub const SHORTEST_SWEPT: usize = 4;
+/// From this length on, a match is no accident: it counts inside a word, and in an element of a collection.
+const DISTINCT: usize = 10;
+/// The lines of a key are sought one by one, since a heredoc or YAML indents them.
+const DISTINCT_LINE: usize = 24;
+
+/// In the order in which they were found, each with whether it is a sensitive value by itself.
+#[derive(Default)]
+pub struct Secrets {
+    all: Vec<(String, bool)>,
+    /// A scenario that is shared on keeps its stand-ins, and new ones go on from the highest.
+    highest: usize,
+}
+
+impl Secrets {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn add(&mut self, text: &str, is_whole: bool) {
+        match (serial(text), leaves::as_document(text)) {
+            (Some(serial), _) => self.highest = self.highest.max(serial.into()),
+            (_, Some(document)) => self.add_value(&document, false),
+            _ if text.trim().is_empty() => {}
+            _ => self.all.push((text.to_owned(), is_whole)),
+        }
+    }
+
+    /// All of a value.
+    pub fn add_value(&mut self, value: &Value, is_whole: bool) {
+        match (leaves::text_of(value), leaves::unwrapped(value), value.fields()) {
+            (Some(text), ..) => self.add(&text, is_whole),
+            (_, Some(wrapped), _) => self.add_value(wrapped, is_whole),
+            (_, _, Some(fields)) => {
+                fields.iter().for_each(|(name, it)| self.add_value(it, names_a_credential(name)))
+            }
+            _ => value.children().for_each(|child| self.add_value(child, false)),
+        }
+    }
+
+    /// The parts of a value that are marked.
+    pub fn add_marked(&mut self, value: &Value) {
+        if value.marks.sensitive {
+            self.add_value(value, true);
+        } else if value.deep_marks().sensitive {
+            value.children().for_each(|child| self.add_marked(child));
+        }
+    }
+}
+
+fn serial(text: &str) -> Option<u16> {
+    text.strip_prefix(PREFIX)?.parse().ok()
+}
+
+pub struct StandIns {
+    by_secret: FxHashMap<String, String>,
+    /// The spellings that are replaced wherever they stand.
+    swept: BTreeMap<String, String>,
+    /// How those begin, which rules out most places at once.
+    beginnings: FxHashSet<[u8; SHORTEST_SWEPT]>,
+    /// By a stored text and whether it is sensitive, what the configuration now computes in its place.
+    computed: FxHashMap<(String, bool), String>,
+}
+
+impl StandIns {
+    /// A short element of a secret that also stands in `public`, as a database's engine may, stays there.
+    pub fn new(secrets: &Secrets, public: &str, keeps_small_numbers: bool) -> Self {
+        let (mut by_secret, mut swept) = (FxHashMap::default(), BTreeMap::new());
+        for (secret, is_whole) in &secrets.all {
+            if keeps_small_numbers && secret.parse::<u8>().is_ok_and(|number| number < 100) {
+                continue;
+            }
+            let serial = secrets.highest + by_secret.len() + 1;
+            let stand_in: &String =
+                by_secret.entry(secret.clone()).or_insert_with(|| stand_in(secret, serial));
+            if *is_whole || secret.len() >= DISTINCT || !public.contains(secret.as_str()) {
+                swept.extend(spellings(secret).map(|spelling| (spelling, stand_in.clone())));
+            }
+        }
+        let beginnings =
+            swept.keys().filter_map(|secret: &String| secret.as_bytes().first_chunk().copied()).collect();
+        Self { by_secret, swept, beginnings, computed: FxHashMap::default() }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.by_secret.len() as u32
+    }
+
+    /// For text in a sensitive place.
+    pub fn hide(&self, text: &str) -> String {
+        match leaves::as_document(text) {
+            Some(document) => {
+                json::to_plain(&leaves::map(&document, true, &|leaf, _| self.hide(leaf), &|key| {
+                    self.sweep_name(key)
+                }))
+            }
+            None => self.by_secret.get(text).map_or(text, String::as_str).to_owned(),
+        }
+    }
+
+    /// For a string or number of a stored object.
+    pub fn stored(&self, text: &str, is_sensitive: bool) -> String {
+        let computed = |is_sensitive| self.computed.get(&(text.to_owned(), is_sensitive));
+        // An unmarked copy, such as the `output` of a `terraform_data`, follows its original.
+        let copied = || computed(true).filter(|_| text.len() >= SHORTEST_SWEPT);
+        match computed(is_sensitive).or_else(copied) {
+            Some(computed) => computed.clone(),
+            None if is_sensitive => self.hide(text),
+            None => self.sweep(text),
+        }
+    }
+
+    pub fn learn(&mut self, computed: impl IntoIterator<Item = ((String, bool), String)>) {
+        self.computed.extend(computed);
+    }
+
+    /// For text that is public, but may repeat a secret.
+    pub fn sweep(&self, text: &str) -> String {
+        replace(text, self.matches(text))
+    }
+
+    /// For a key, which may be spelt like a weak secret by chance.
+    pub fn sweep_name(&self, name: &str) -> String {
+        let is_like_a_name = |range: &Range<usize>| {
+            name[range.clone()].bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+        };
+        replace(name, self.matches(name).into_iter().filter(|(range, _)| !is_like_a_name(range)))
+    }
+
+    /// Only the keys in an address come from strings.
+    pub fn sweep_address(&self, address: &str) -> String {
+        let part = |(at, part): (usize, &str)| if at % 2 == 1 { self.sweep(part) } else { part.to_owned() };
+        address.split('"').enumerate().map(part).collect::<Vec<_>>().join("\"")
+    }
+
+    /// Where `text` repeats a secret, from left to right, and the stand-in.
+    pub fn matches(&self, text: &str) -> Vec<(Range<usize>, &str)> {
+        let mut found: Vec<(Range<usize>, &str)> = Vec::new();
+        for (start, _) in text.char_indices() {
+            let may_start = found.last().is_none_or(|(last, _)| last.end <= start)
+                && text.as_bytes()[start..].first_chunk().is_some_and(|it| self.beginnings.contains(it));
+            let Some((secret, stand_in)) = may_start.then(|| self.longest_at(&text[start..])).flatten()
+            else {
+                continue;
+            };
+            let end = start + secret.len();
+            let in_a_word = text[..start].ends_with(char::is_alphanumeric)
+                || text[end..].starts_with(char::is_alphanumeric);
+            if secret.len() >= DISTINCT || !in_a_word {
+                found.push((start..end, stand_in));
+            }
+        }
+        found
+    }
+
+    /// The longest secret that `text` starts with is the greatest that sorts before it, or starts as that does.
+    fn longest_at(&self, mut text: &str) -> Option<(&String, &String)> {
+        loop {
+            let entry = self.swept.range::<str, _>((Bound::Unbounded, Bound::Included(text))).next_back()?;
+            if text.starts_with(entry.0.as_str()) {
+                return Some(entry);
+            }
+            let shared = text.bytes().zip(entry.0.bytes()).take_while(|(a, b)| a == b).count();
+            text = &text[..text.floor_char_boundary(shared)];
+        }
+    }
+}
+
+/// `edits` are sorted by their start. One that overlaps an earlier one is dropped.
+pub fn replace<T: AsRef<str>>(text: &str, edits: impl IntoIterator<Item = (Range<usize>, T)>) -> String {
+    let (mut out, mut done) = (String::new(), 0);
+    for (range, replacement) in edits {
+        if range.start >= done {
+            out.extend([&text[done..range.start], replacement.as_ref()]);
+            done = range.end;
+        }
+    }
+    out + &text[done..]
+}
+
+/// It converts and decodes wherever the secret did.
+fn stand_in(secret: &str, serial: usize) -> String {
+    let is_text = |bytes: Vec<u8>| String::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'));
+    if planwalk_lang::Number::parse(secret).is_some() {
+        (FIRST_NUMBER + serial).to_string()
+    } else if STANDARD.decode(secret).is_ok_and(is_text) {
+        STANDARD.encode(format!("{PREFIX}{serial}"))
+    } else {
+        format!("{PREFIX}{serial}")
+    }
+}
+
+/// As it is, escaped as in HCL and in JSON, and line by line.
+fn spellings(secret: &str) -> impl Iterator<Item = String> {
+    let literals = [quoted(secret), json::to_plain(&Value::string(secret))];
+    let escaped = literals.map(|literal| literal[1..literal.len() - 1].to_owned());
+    let lines = secret.lines().map(str::trim).filter(|line| line.len() >= DISTINCT_LINE).map(str::to_owned);
+    let all = escaped.into_iter().chain([secret.trim().to_owned()]).chain(lines);
+    all.filter(|spelling| spelling.len() >= SHORTEST_SWEPT)
+}
