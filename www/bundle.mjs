@@ -9,13 +9,24 @@ const esbuild = createRequire(import.meta.url)(join(packages, "esbuild"));
 // Classic scripts, since modules load neither from file:// nor in a blob worker.
 await esbuild.build({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-  entryPoints: { page: "src/page.ts", worker: "src/worker.ts", app: "styles/app.css" },
+  entryPoints: [
+    { out: "page", in: "src/page.ts" },
+    { out: "worker", in: "src/worker.ts" },
+    { out: "service-worker", in: "src/service-worker.ts" },
+    { out: "plan-walk", in: "src/embed/element.ts" },
+    { out: "embed", in: "src/embed/runtime.ts" },
+    { out: "frame", in: "src/embed/frame.ts" },
+    { out: "app", in: "styles/app.css" },
+    { out: "frame", in: "styles/frame.css" },
+  ],
   outdir,
   bundle: true,
   format: "iife",
   target: ["chrome123", "firefox121", "safari17.5"],
   minify: flag === "--minify",
   nodePaths: [packages],
-  alias: { "planwalk-ui": join(bindings, "ui.js"), "planwalk-engine": join(bindings, "engine.js") },
+  alias: Object.fromEntries(
+    ["ui", "engine", "extras"].map((name) => [`planwalk-${name}`, join(bindings, `${name}.js`)]),
+  ),
   logLevel: "warning",
 });

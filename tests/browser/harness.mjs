@@ -53,7 +53,11 @@ export function playgroundTests() {
   return (name, ...rest) =>
     test(name, async () => {
       const body = rest.pop();
-      const defaults = { viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" };
+      const defaults = {
+        viewport: { width: 1440, height: 900 },
+        reducedMotion: "reduce",
+        serviceWorkers: "block",
+      };
       const context = await browser.newContext({ ...defaults, ...rest[0] });
       context.setDefaultTimeout(60_000);
       const faults = [];

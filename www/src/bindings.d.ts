@@ -1,4 +1,4 @@
-// What wasm-bindgen generates for crates/ui and crates/wasm, as far as this code uses it.
+// What wasm-bindgen generates for crates/ui, crates/wasm and crates/extras, as far as this code uses it.
 
 declare module "planwalk-ui" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
@@ -7,4 +7,10 @@ declare module "planwalk-ui" {
 
 declare module "planwalk-engine" {
   export function initSync(options: { module: WebAssembly.Module }): unknown;
+}
+
+declare module "planwalk-extras" {
+  export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export function api_request(scenario: string, question: string): Uint8Array;
+  export function api_answer(response: Uint8Array): string;
 }

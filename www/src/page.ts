@@ -1,4 +1,6 @@
 import { type Assets, assetsAt } from "./assets";
+import { inlined } from "./inlined";
+import { keepForOffline } from "./offline";
 import { Runtime } from "./runtime";
 
 /** The folder that `planwalk serve` was started on, if any. */
@@ -7,16 +9,23 @@ async function opened(assets: Assets): Promise<unknown> {
   return meta ? (await assets.fetch(meta.content)).json() : undefined;
 }
 
-async function start(root: HTMLElement): Promise<void> {
+async function start(root: HTMLElement, base: string): Promise<void> {
   try {
-    const assets = assetsAt(document.baseURI);
+    const exported = await inlined();
+    const assets = exported?.assets ?? assetsAt(base);
     const [runtime, scenario] = await Promise.all([Runtime.load(assets), opened(assets)]);
     root.replaceChildren();
-    runtime.mount(root, { scenario, keepDraft: true });
+    const [link, file] = [runtime.handover.link, exported?.file];
+    runtime.mount(root, {
+      opening: link ? { link } : file ? { file } : undefined,
+      scenario,
+      keepDraft: true,
+    });
+    if (!exported) keepForOffline();
   } catch (error) {
     root.textContent = `planwalk could not start. ${error}`;
   }
 }
 
 const root = document.getElementById("playground");
-if (root) start(root);
+if (root) start(root, (document.currentScript as HTMLScriptElement).src);

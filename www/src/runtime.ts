@@ -3,9 +3,14 @@ import { type Assets, compile } from "./assets";
 import { Editor } from "./editor/editor";
 import { Engine } from "./engine";
 import { chosenFiles, droppedFiles } from "./files";
+import { Handover } from "./handover";
+
+export type Opening = { link: string } | { file: string } | { runs: object[] };
 
 /** How one playground starts. crates/ui/src/config.rs describes each field. */
 export interface Config {
+  opening?: Opening;
+  lesson?: string;
   scenario?: unknown;
   example?: string;
   view?: "objects" | "order" | "addresses" | "plan";
@@ -21,11 +26,13 @@ export interface Config {
 /** What the playgrounds of one page share, and all that the UI asks of its host (crates/ui/src/host.rs). */
 export class Runtime {
   readonly engine: Engine;
+  readonly handover: Handover;
   readonly chosenFiles = chosenFiles;
   readonly droppedFiles = droppedFiles;
 
   private constructor(readonly assets: Assets) {
     this.engine = new Engine(assets);
+    this.handover = new Handover(assets);
   }
 
   static async load(assets: Assets): Promise<Runtime> {

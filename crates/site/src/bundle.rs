@@ -21,6 +21,11 @@ pub fn build(site: &Site) -> Result<()> {
     run(&mut node)
 }
 
+/// Writes the release's name into the files that ask for others. It comes last, since the name is a hash of all.
+pub fn stamp(site: &Site) -> Result<()> {
+    run(Command::new("node").arg(workspace().join("www/stamp.mjs")).arg(&site.out))
+}
+
 /// Installs into the cache, since `cargo install` must leave the sources as they are.
 fn install_packages(site: &Site) -> Result<PathBuf> {
     let www = workspace().join("www");

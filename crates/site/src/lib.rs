@@ -46,7 +46,8 @@ impl Site {
         fs::create_dir_all(&self.out)?;
         wasm::build(self)?;
         bundle::build(self)?;
-        copy_folder(&workspace().join("www/public"), &self.out)
+        copy_folder(&workspace().join("www/public"), &self.out)?;
+        bundle::stamp(self)
     }
 
     /// Where wasm-bindgen's JavaScript goes.
@@ -57,8 +58,9 @@ impl Site {
 
 /// The files and folders that the site is made from, for a build script to watch.
 pub fn inputs() -> Vec<PathBuf> {
-    let www = ["src", "styles", "public", "examples", "bundle.mjs", "package-lock.json"]
-        .map(|name| format!("www/{name}"));
+    let www =
+        ["src", "styles", "public", "examples", "lessons", "bundle.mjs", "stamp.mjs", "package-lock.json"]
+            .map(|name| format!("www/{name}"));
     let rust = ["Cargo.toml", "Cargo.lock", "crates"].map(String::from);
     www.iter().chain(&rust).map(|path| workspace().join(path)).collect()
 }

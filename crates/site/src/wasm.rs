@@ -1,4 +1,4 @@
-//! Compiles the two WebAssembly modules and generates their bindings.
+//! Compiles the WebAssembly modules and generates their bindings.
 
 use std::path::Path;
 use std::process::Command;
@@ -13,7 +13,8 @@ use crate::{Profile, Site, workspace};
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Each module's package, and its name in the site.
-const MODULES: [(&str, &str); 2] = [("planwalk-ui", "ui"), ("planwalk-wasm", "engine")];
+const MODULES: [(&str, &str); 3] =
+    [("planwalk-ui", "ui"), ("planwalk-wasm", "engine"), ("planwalk-extras", "extras")];
 
 /// What an outer Cargo sets for the host's build, and Clippy for its own.
 const HOST_SETTINGS: [&str; 4] =

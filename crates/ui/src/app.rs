@@ -1,20 +1,23 @@
 //! The root of one playground: it owns the model, keeps the engine busy with it, and lays out the parts.
 
-use planwalk_view::{Query, Response};
+use planwalk_view::Query;
 use yew::prelude::*;
 
 use crate::config::Config;
-use crate::draft::{self, use_draft};
+use crate::draft::use_draft;
 use crate::examples::ExampleStrip;
 use crate::header::Header;
 use crate::host::Host;
 use crate::insights::Insights;
 use crate::keys::use_keys;
-use crate::model::{Arrival, Keeping, Model, Msg, Work};
+use crate::lessons::{LessonPanel, Predict};
+use crate::model::{Model, Msg};
+use crate::presenter::PresenterBar;
 use crate::session::{Session, use_asking};
 use crate::shared::Shared;
 use crate::source::Source;
 use crate::stage::Stage;
+use crate::start::{start, use_address};
 use crate::transport::{self, Transport};
 use crate::widgets::ToastBar;
 
@@ -46,50 +49,43 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
     use_effect_with(session.clone(), start);
     use_planning(&session, &model);
     use_draft(&session, &model.work);
+    use_address(&session, &model.work, model.revision > 0);
     use_keys(&session, &root);
 
-    let class = classes!("planwalk", model.theme.class(), config.embedded.then_some("is-embedded"));
+    let modes = [
+        config.embedded.then_some("is-embedded"),
+        model.presenting.then_some("is-presenting"),
+        model.is_veiled().then_some("is-veiled"),
+    ];
+    let class = classes!("planwalk", model.theme.class(), modes.into_iter().flatten().collect::<Classes>());
     let beat = format!("--beat:{}ms", transport::beat_ms(model.speed));
     let busy = if model.is_planning() { "true" } else { "false" };
     html! {
         <ContextProvider<Session> context={session}>
             <div {class} ref={root} tabindex="-1" data-planning={busy} ~style={beat}>
                 <div class="shell">
-                    if !config.embedded {
+                    if model.presenting {
+                        <PresenterBar model={model.clone()} />
+                    } else if !config.embedded {
                         <Header model={model.clone()} />
+                    }
+                    if model.work.study.is_some() {
+                        <LessonPanel model={model.clone()} />
+                    } else if !config.embedded && !model.presenting {
                         <ExampleStrip examples={model.examples.clone()} current={model.work.example.clone()} />
                     }
                     <Source model={model.clone()} />
-                    <Stage model={model.clone()} />
-                    <Insights model={model.clone()} />
-                    <Transport model={model.clone()} />
+                    if model.is_veiled() {
+                        <Predict model={model.clone()} />
+                    } else {
+                        <Stage model={model.clone()} />
+                        <Insights model={model.clone()} />
+                        <Transport model={model.clone()} />
+                    }
                     <ToastBar toast={model.toast.clone()} />
                 </div>
             </div>
         </ContextProvider<Session>>
-    }
-}
-
-fn start(session: &Session) {
-    let config = session.config.clone();
-    let arrival = Arrival { position: Some(config.step.unwrap_or(0)), play: config.autoplay };
-    let given = config.scenario.clone().map(|scenario| Work::new(scenario, Keeping::IfAsked));
-    let work = given.or_else(|| (config.keep_draft && config.example.is_none()).then(draft::load)?);
-    let needs_example = work.is_none();
-    if let Some(work) = work {
-        session.send(Msg::Load { work, view: config.view, arrival });
-    }
-    if needs_example || !config.embedded {
-        let loader = session.clone();
-        session.request(Shared::default(), Query::Examples, move |response| {
-            let Response::Examples(examples) = response else { return None };
-            let named = examples.iter().find(|example| Some(&example.name) == config.example.as_ref());
-            if let Some(example) = named.or(examples.first()).filter(|_| needs_example) {
-                let view = config.view.or(Some(example.view));
-                loader.send(Msg::Load { work: Work::from_example(example), view, arrival });
-            }
-            Some(Msg::Examples(examples))
-        });
     }
 }
 

@@ -1,10 +1,16 @@
 use planwalk_view::{Position, Scenario, ViewKind};
 use serde::Deserialize;
 
+use crate::start::Opening;
+
 /// How the host starts one playground.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Config {
+    /// A link, a file or runs to open. It comes before all that follows.
+    pub opening: Option<Opening>,
+    /// The lesson to start on, where that is a course.
+    pub lesson: Option<String>,
     /// What to open. Without it: the example, else the draft, else the first example.
     pub scenario: Option<Scenario>,
     /// The name of a built-in example.

@@ -81,6 +81,6 @@ fn save(work: &Work) -> Option<()> {
     write(&work.runs, work.current).or_else(|| write(std::slice::from_ref(work.scenario()), 0))
 }
 
-fn storage() -> Option<Storage> {
+pub fn storage() -> Option<Storage> {
     web_sys::window()?.local_storage().ok()?
 }

@@ -3,10 +3,12 @@ use yew::prelude::*;
 
 use crate::app::ModelProps;
 use crate::config::Theme;
+use crate::lessons::LessonMenu;
 use crate::model::Msg;
 use crate::open::Open;
 use crate::session::use_session;
-use crate::widgets::{Icon, choice, icon, icon_button};
+use crate::sharing::ShareButtons;
+use crate::widgets::{Icon, button, choice, icon, icon_button};
 
 #[component]
 pub fn Header(ModelProps { model }: &ModelProps) -> Html {
@@ -23,6 +25,7 @@ pub fn Header(ModelProps { model }: &ModelProps) -> Html {
     html! {
         <header class="header">
             <h1 class="brand"><span class="brand-mark">{icon(Icon::Steps)}</span>{"planwalk"}</h1>
+            <LessonMenu model={model.clone()} />
             <p class="tagline">{"The order of a Terraform apply, and why"}</p>
             <label class="behaves-like">
                 <span>{"Behaves like"}</span>
@@ -30,6 +33,8 @@ pub fn Header(ModelProps { model }: &ModelProps) -> Html {
             </label>
             <div class="header-actions">
                 <Open scenario={model.work.scenario().clone()} />
+                <ShareButtons model={model.clone()} />
+                {button("Present", session.click(|| Msg::Present(true)))}
                 {icon_button(theme_icon, theme_label, session.click(move || Msg::Theme(next_theme)))}
             </div>
         </header>

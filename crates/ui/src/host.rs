@@ -7,12 +7,16 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
+use crate::extras::Handover;
+
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Host;
     #[wasm_bindgen(method, getter)]
     fn engine(this: &Host) -> Engine;
+    #[wasm_bindgen(method, getter)]
+    pub fn handover(this: &Host) -> Handover;
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(
         this: &Host,
@@ -49,6 +53,11 @@ impl Host {
         self.call("respond", Array::of1(&request), slot)
             .await
             .unwrap_or_else(|why| Some(Response::Refused(why)))
+    }
+
+    /// The engine's response, still encoded.
+    pub fn respond(&self, scenario: &Scenario, query: &Query) -> Promise {
+        self.engine().call("respond", Array::of1(&encode(&(scenario, query))), None)
     }
 
     /// Calls a function of `crates/wasm` that answers in postcard.

@@ -12,6 +12,7 @@ use crate::host::{encode, message_of};
 use crate::model::{Arrival, Keeping, Msg, Work};
 use crate::session::{Session, use_session};
 use crate::shared::Shared;
+use crate::start::{self, Opening};
 use crate::widgets::{Menu, menu_item};
 
 #[derive(PartialEq, Properties)]
@@ -40,7 +41,7 @@ pub fn Open(Props { scenario }: &Props) -> Html {
         <>
             <Menu label="Open" at_end=true>
                 {menu_item("A folder…", "A configuration, with its modules and state.", press(&folder))}
-                {menu_item("Files…", "A zip, .tf files, a state or a saved plan. You can also drop any of these on the page. Nothing is uploaded.", press(&files))}
+                {menu_item("Files…", "A zip, .tf files, a state, a saved plan, a scenario or a course. You can also drop any of these on the page. Nothing is uploaded.", press(&files))}
             </Menu>
             <input ref={files} type="file" multiple=true hidden=true aria-label="Files to open" onchange={onchange.clone()} />
             <input ref={folder} type="file" webkitdirectory=true hidden=true aria-label="Folder to open" {onchange} />
@@ -87,6 +88,10 @@ fn open(session: &Session, picked: Promise, current: &Scenario) {
     spawn_local(async move {
         let opened = async {
             let picked = JsFuture::from(picked).await.map_err(message_of)?;
+            let handed_out = JsFuture::from(session.host.handover().handed_out(&picked)).await;
+            if let Some(text) = handed_out.map_err(message_of)?.as_string() {
+                return start::open(&session, Opening::File(text)).await.map(|()| None);
+            }
             let answer = session.host.call("open", Array::of2(&picked, &current), None).await?;
             Option::<Result<(Scenario, Vec<String>), String>>::transpose(answer)
         };

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use crate::app::ModelProps;
 use crate::model::{Model, Msg};
 use crate::session::{Session, use_session};
+use crate::transcript::Transcript;
 use crate::widgets::{Icon, choice, icon, icon_button, prose, switch};
 
 /// Each speed's label, and how long a frame lasts at it in milliseconds.
@@ -48,6 +49,7 @@ pub fn Transport(ModelProps { model }: &ModelProps) -> Html {
             {scrubber(model, session.on(Msg::Seek))}
             <div class="transport-options">
                 {choice("Speed", &SPEEDS.map(|(label, _)| label), model.speed, session.on(Msg::Speed))}
+                <Transcript model={model.clone()} />
                 {icon_button(Icon::Shuffle, "Reshuffle", reshuffle(&session))}
                 {switch("Remote API", enforced, session.edit(|scenario, on| scenario.api.enforced = on))}
             </div>

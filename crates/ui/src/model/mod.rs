@@ -3,6 +3,7 @@
 mod compare;
 mod lens;
 mod planned;
+mod study;
 mod work;
 
 use std::rc::Rc;
@@ -11,6 +12,7 @@ pub use compare::{Comparison, Variant};
 pub use lens::{Lens, Selection};
 pub use planned::Planned;
 use planwalk_view::{Document, Example, Location, Position, Response, Scenario, ViewKind};
+pub use study::{Study, Verdict};
 pub use work::{Keeping, Work};
 use yew::Reducible;
 
@@ -45,6 +47,10 @@ pub struct Model {
     pub enlarged: bool,
     pub lens: Lens,
     pub selection: Option<Selection>,
+    pub presenting: bool,
+    /// See [`Self::is_veiled`].
+    pub veiled: bool,
+    pub verdict: Option<Shared<Verdict>>,
     pub theme: Theme,
     pub toast: Option<Shared<Toast>>,
 }
@@ -114,6 +120,11 @@ pub enum Msg {
     Select(Option<Selection>),
     /// Chooses a step, or the second of a pair.
     PickStep(u32),
+    Present(bool),
+    Veil,
+    /// Shows the plan, with the answer to the prediction if one was given.
+    Unveil(Option<Vec<usize>>),
+    SkipPrediction,
     Theme(Theme),
     Tell(String),
     DismissToast,
@@ -207,6 +218,10 @@ impl Model {
                     _ => Some(Selection::Step(node)),
                 };
             }
+            Msg::Present(on) => self.presenting = on,
+            Msg::Veil => (self.veiled, self.playing, self.lit) = (true, false, None),
+            Msg::Unveil(answer) => self.unveil(answer),
+            Msg::SkipPrediction => self.veiled = false,
             Msg::Theme(theme) => self.theme = theme,
             Msg::Tell(text) => self.toast = Some(Shared::new(Toast { text, undoable: false })),
             Msg::DismissToast => self.toast = None,
@@ -236,10 +251,13 @@ impl Model {
     }
 
     fn load(&mut self, work: Work, view: Option<ViewKind>, arrival: Arrival) {
-        let replaces_edits = self.revision > 0 && self.work.keeping != Keeping::OnceEdited;
+        let replaces_edits =
+            self.revision > 0 && !matches!(self.work.keeping, Keeping::OnceEdited | Keeping::Never);
         if replaces_edits {
             self.remember();
         }
+        self.veiled = work.study.as_ref().is_some_and(|study| study.lesson().prediction.is_some());
+        self.verdict = None;
         self.work = Shared::new(work);
         self.text_replaced();
         if replaces_edits {
@@ -281,7 +299,7 @@ impl Model {
     fn go(&mut self, position: Position, play: bool) {
         self.position = position.min(self.last());
         self.playing = play && self.position < self.last();
-        if !self.is_stale() {
+        if !self.is_stale() && !self.is_veiled() {
             self.light(self.planned.frame(self.position).and_then(|frame| frame.location.clone()));
         }
     }

@@ -1,5 +1,6 @@
 use planwalk_view::{Example, Scenario};
 
+use super::Study;
 use crate::shared::Shared;
 
 /// What the user has made: the part of the model that undo restores and the draft stores.
@@ -13,6 +14,9 @@ pub struct Work {
     /// An edit of the masked state, until its sensitive values are put back. Broken JSON stays here.
     pub masked_state_edit: Option<String>,
     pub keeping: Keeping,
+    /// The link that opens it again, for the address bar.
+    pub fragment: Option<String>,
+    pub study: Option<Study>,
 }
 
 /// Whether the work goes into the browser's storage.
@@ -23,6 +27,8 @@ pub enum Keeping {
     OnceEdited,
     /// Opened files may hold secrets.
     IfAsked,
+    /// An attempt at a lesson.
+    Never,
 }
 
 impl Default for Work {
@@ -39,6 +45,8 @@ impl Work {
             example: None,
             masked_state_edit: None,
             keeping,
+            fragment: None,
+            study: None,
         }
     }
 
@@ -47,8 +55,8 @@ impl Work {
             runs: example.history.iter().chain([&example.scenario]).cloned().map(Shared::new).collect(),
             current: example.history.len(),
             example: Some(example.name.clone()),
-            masked_state_edit: None,
             keeping: Keeping::OnceEdited,
+            ..Self::default()
         }
     }
 

@@ -1,6 +1,7 @@
 //! Small parts that know nothing of the page around them.
 
 mod controls;
+mod dialog;
 mod icon;
 mod menu;
 mod text;
@@ -8,6 +9,7 @@ mod toast;
 mod tone;
 
 pub use controls::*;
+pub use dialog::Dialog;
 pub use icon::{Icon, icon};
 pub use menu::{Menu, menu_item};
 pub use text::*;
