@@ -59,7 +59,7 @@ fn headline(change: &Change) -> String {
         (Action::Read, ..) => "will be read during apply",
         (Action::Update, ..) => "will be updated in-place",
         (Action::Delete, ..) => "will be destroyed",
-        (Action::Forget, ..) => "will leave the state, but will not be destroyed",
+        (Action::Forget, ..) => "will no longer be managed by Terraform, but will not be destroyed",
         (_, Some(Reason::Tainted), _) => "is tainted, so must be replaced",
         (_, Some(Reason::Requested), _) => "will be replaced, as requested",
         (_, Some(Reason::Triggered), _) => "will be replaced due to changes in replace_triggered_by",
@@ -73,6 +73,12 @@ fn headline(change: &Change) -> String {
 
 fn notes(change: &Change) -> Vec<String> {
     let mut notes = Vec::from_iter(change.reason.and_then(|reason| because(change, reason)));
+    if change.action == Action::Forget {
+        notes = vec!["destroy = false is set in the configuration".into()];
+    }
+    if change.action == Action::Update && change.before.same_as(&change.after) {
+        notes.push("the values stay, and only which of them are sensitive changes".into());
+    }
     if change.deposed.is_some() {
         notes.push("left over from a replacement that did not finish".into());
     }
