@@ -12,6 +12,8 @@ use planwalk_core::{Entry, FileSystem, MemoryFiles};
 
 pub struct Disk {
     root: PathBuf,
+    absolute_root: String,
+    home: Option<String>,
     /// What a plan brought with it.
     saved: MemoryFiles,
     /// Whether `saved` is a whole configuration, which hides the one on disk.
@@ -21,7 +23,16 @@ pub struct Disk {
 
 impl Disk {
     pub fn new(root: PathBuf, saved: MemoryFiles, is_whole: bool) -> Self {
-        Self { root, saved, is_whole, read: RefCell::default() }
+        let text = |path: PathBuf| path.to_string_lossy().trim_end_matches(['/', '\\']).replace('\\', "/");
+        let absolute_root = text(std::path::absolute(&root).unwrap_or_default());
+        Self {
+            root,
+            absolute_root,
+            home: std::env::home_dir().map(text),
+            saved,
+            is_whole,
+            read: RefCell::default(),
+        }
     }
 
     /// The files that were asked for so far.
@@ -48,6 +59,14 @@ impl Disk {
 }
 
 impl FileSystem for Disk {
+    fn working_folder(&self) -> &str {
+        &self.absolute_root
+    }
+
+    fn home_folder(&self) -> Option<&str> {
+        self.home.as_deref()
+    }
+
     fn read(&self, path: &str) -> Option<Rc<[u8]>> {
         if let Some(bytes) = self.read.borrow().get(path) {
             return Some(bytes.clone());

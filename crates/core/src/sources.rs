@@ -16,6 +16,10 @@ pub trait FileSystem {
     fn working_folder(&self) -> &str {
         "/workspace"
     }
+    /// What `~` stands for in a path, where that is known.
+    fn home_folder(&self) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

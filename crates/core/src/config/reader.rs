@@ -183,7 +183,10 @@ impl<'a> Reader<'a> {
             let is_block = labels_of(self.block_types, &attribute.name).is_some();
             self.errors.push(unexpected_argument(attribute, is_block));
         }
-        self.errors.extend(self.blocks.iter().map(|block| unexpected_block(block, false)));
+        let known = || self.block_types.iter().map(|(kind, _)| *kind);
+        self.errors.extend(
+            self.blocks.iter().map(|block| suggest(unexpected_block(block, false), &block.kind, known())),
+        );
     }
 }
 
@@ -197,6 +200,18 @@ fn unquoted(expr: &Expr) -> Option<Traversal> {
     traversal.span = expr.span();
     traversal.steps.iter_mut().for_each(|(_, span)| *span = expr.span());
     Some(traversal)
+}
+
+/// Adds a hint if `name` looks like a misspelling of one of `known`.
+pub(crate) fn suggest<'a>(
+    error: Diagnostic,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    match planwalk_lang::nearest(name, known).filter(|_| error.hint.is_none()) {
+        Some(meant) => error.hint(format!("Did you mean {meant}?")),
+        None => error,
+    }
 }
 
 pub(crate) fn missing_argument(name: &str, header: Span) -> Diagnostic {

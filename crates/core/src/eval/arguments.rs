@@ -8,7 +8,7 @@ use planwalk_lang::{
 
 use super::Frame;
 use super::scope::BlockIterator;
-use crate::config::reader::{Reader, missing_argument, unexpected_argument, unexpected_block};
+use crate::config::reader::{Reader, missing_argument, suggest, unexpected_argument, unexpected_block};
 use crate::provider::{AttributeSchema, NestedBlock, Nesting, Schema};
 
 #[derive(Debug)]
@@ -44,7 +44,14 @@ impl Arguments {
         for attribute in content.attributes {
             match schema.attributes.get(&attribute.name) {
                 Some(_) => drop(found.attributes.insert(attribute.name.clone(), attribute)),
-                None => errors.push(unexpected_argument(&attribute, schema.has(&attribute.name))),
+                None => {
+                    let error = unexpected_argument(&attribute, schema.has(&attribute.name));
+                    errors.push(suggest(
+                        error,
+                        &attribute.name,
+                        schema.attributes.keys().map(|name| &**name),
+                    ));
+                }
             }
         }
         for block in &content.blocks {

@@ -135,6 +135,15 @@ impl Scope for Frame<'_> {
         self.world.config.sources.file_system().working_folder()
     }
 
+    fn home_directory(&self) -> Option<&str> {
+        self.world.config.sources.file_system().home_folder()
+    }
+
+    fn requires_provider(&self, name: &str) -> bool {
+        let module = self.world.config.module(self.world.values.instance(self.instance).module);
+        module.declarations.settings.required_providers.contains_key(name)
+    }
+
     fn plan_time(&self) -> Option<i64> {
         (self.world.phase != Phase::Validate).then_some(SIMULATED_TIME)
     }

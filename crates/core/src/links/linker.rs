@@ -6,9 +6,13 @@ use rustc_hash::FxHashSet;
 use super::body::{self, dynamic_labels};
 use super::{Link, LinkKind, Links, Reference, Subject};
 use crate::address::{Key, Mode, ResourceAddr};
+use crate::config::reader::suggest;
 use crate::config::{
     Condition, Config, ItemId, ItemKind, KeyedAddress, ModuleId, Name, Repetition, Resource,
 };
+
+/// Keeps many misspelt names in a huge module from taking quadratic time.
+const MAX_SUGGESTIONS_SEARCHED: usize = 300;
 
 pub(super) fn link(config: &Config) -> Result<Links, Vec<Diagnostic>> {
     let mut linker =
@@ -186,7 +190,8 @@ impl<'a> Linker<'a> {
         let Subject::Declared(name) = &reference.subject else {
             return check_context(site, &reference.subject);
         };
-        let used = config.module(site.module).find(name).ok_or_else(|| undeclared(name))?;
+        let used =
+            config.module(site.module).find(name).ok_or_else(|| undeclared(config, site.module, name))?;
         let (key, attribute) = reference.selection(traversal);
         match &config.item(used).kind {
             ItemKind::ModuleStart(_, child) => {
@@ -288,6 +293,11 @@ fn check_trigger(trigger: &Expr) -> Result<(), Diagnostic> {
     Err(Diagnostic::error("Invalid trigger", detail).at(trigger.span()).hint(hint))
 }
 
-fn undeclared(name: &Name) -> Diagnostic {
-    Diagnostic::error("Undeclared reference", format!("This module does not declare {name}."))
+fn undeclared(config: &Config, module: ModuleId, name: &Name) -> Diagnostic {
+    let declarations = &config.module(module).declarations;
+    let calls = declarations.calls.iter().map(|call| Name::Module(call.name.clone()));
+    let named = declarations.items.iter().take(MAX_SUGGESTIONS_SEARCHED).map(ItemKind::name).chain(calls);
+    let declared: Vec<String> = named.map(|name| name.to_string()).collect();
+    let error = Diagnostic::error("Undeclared reference", format!("This module does not declare {name}."));
+    suggest(error, &name.to_string(), declared.iter().map(String::as_str))
 }
