@@ -139,7 +139,8 @@ impl Part {
     }
 }
 
-fn parse(expr: &Expr) -> Result<TypeConstraint, Diagnostic> {
+/// Without the short forms that only a variable allows.
+pub(crate) fn parse(expr: &Expr) -> Result<TypeConstraint, Diagnostic> {
     let call = match (expr.as_keyword().as_deref(), expr.kind()) {
         (Some("any"), _) => return Ok(Type::Any.into()),
         (Some("bool"), _) => return Ok(Type::Bool.into()),

@@ -42,7 +42,9 @@ fn convert(value: &Value, ty: &Type) -> Result<Value, String> {
             "false" | "0" => Ok(Value::bool(false)),
             _ => Err("a bool is required, and this string is neither \"true\" nor \"false\"".into()),
         },
-        (Kind::Set(own, _), Type::List(element)) if !value.has_known_length() => {
+        (Kind::Set(own, _), Type::List(element))
+            if !value.has_known_length() && is_convertible(own, element) =>
+        {
             Ok(Value::unknown(Type::list(if **element == Type::Any { own } else { element }.clone())))
         }
         (Kind::List(..) | Kind::Set(..) | Kind::Tuple(_), Type::List(element)) => {

@@ -1,5 +1,6 @@
 //! References, attributes, indexes and splats.
 
+use super::collection::finish;
 use super::{Evaluator, Failure, Outcome, at, required};
 use crate::convert::with_one_type;
 use crate::{Diagnostic, Expr, Kind, Marks, PathStep, Span, Step, Traversal, Type, Unknown, Value};
@@ -17,8 +18,12 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn access(&mut self, source: &Expr, steps: &[Step]) -> Outcome {
-        let source = self.eval(source).map_err(Failure::untyped)?;
-        self.follow(source, steps)
+        let mut failure = None;
+        let source = self.carrying_on(source, &mut failure)?;
+        match self.follow(source, steps) {
+            Ok(value) => finish(value, failure),
+            Err(own) => Err(failure.unwrap_or(own).untyped()),
+        }
     }
 
     fn follow(&mut self, mut value: Value, steps: &[Step]) -> Outcome {

@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Failure, Outcome};
 use crate::functions::{self, Error, Function};
-use crate::{Call, Diagnostic, Expr, ExprKind, Kind, Span, Type, TypeConstraint, Value};
+use crate::{Call, Diagnostic, Expr, ExprKind, Kind, Span, Type, Value};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Outcome {
@@ -11,7 +11,7 @@ impl Evaluator<'_> {
             ("try", [_, ..]) if !call.expands_last => return self.first_that_works(call),
             ("can", [expr]) if !call.expands_last => return self.can(expr),
             ("convert", [value, ty]) if !call.expands_last => return self.convert(value, ty),
-            ("templatestring", [template, ..]) => require_reference(template)?,
+
             _ => {}
         }
         let Some(values) = self.arguments(call)? else { return Ok(Value::unknown(Type::Any)) };
@@ -27,6 +27,9 @@ impl Evaluator<'_> {
             };
             let error = Diagnostic::error("Wrong number of arguments", detail).hint(function.signature());
             return Err(error.at(span).into());
+        }
+        if function.name == "templatestring" && values[1].is_known() {
+            require_reference(&call.arguments[0])?;
         }
         function.call(values, self, span).map_err(|error| match error {
             Error::Argument(index, message) => {
@@ -56,7 +59,7 @@ impl Evaluator<'_> {
         }
         let provider =
             call.name.strip_prefix("provider::").and_then(|rest| rest.split_once("::")).map(|(name, _)| name);
-        match (functions::find(&call.name), provider) {
+        match (functions::find(call.plain_name()), provider) {
             (_, Some(provider)) if !self.scope.requires_provider(provider) => Err(error(
                 "Unknown provider function",
                 format!("This module's required_providers has no \"{provider}\"."),
@@ -136,7 +139,13 @@ impl Evaluator<'_> {
     fn convert(&mut self, expr: &Expr, ty: &Expr) -> Outcome {
         let value = self.eval(expr)?;
         super::at(expr.span(), self.budget.spend_bytes(value.size()))?;
-        TypeConstraint::parse(ty)?.apply(&value).map_err(|error| {
+        let constraint = crate::constraint::parse(ty)?;
+        let converted = if value.is_known() {
+            constraint.apply(&value.unmarked_deep())
+        } else {
+            Ok(Value::unknown(constraint.ty().clone()))
+        };
+        converted.map(|converted| converted.with_marks(value.deep_marks())).map_err(|error| {
             Failure::new(
                 expr.span(),
                 "Invalid function argument",
@@ -155,7 +164,7 @@ fn require_reference(expr: &Expr) -> Result<(), Failure> {
         {
             require_reference(source)
         }
-        ExprKind::Wrapped(inner) => require_reference(inner),
+
         _ => {
             let detail =
                 "The template of templatestring must be a reference to a string that is defined elsewhere.";

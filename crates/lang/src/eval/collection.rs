@@ -39,7 +39,7 @@ impl Evaluator<'_> {
             ));
         }
         finish(
-            if is_known { Value::object(fields) } else { Value::unknown(Type::Any) }.with_marks(marks),
+            if is_known { Value::object(fields).with_marks(marks) } else { Value::unknown(Type::Any) },
             failure,
         )
     }

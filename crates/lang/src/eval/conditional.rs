@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Evaluator, Failure, Outcome, at, required, value_or_stand_in};
+use crate::convert::with_one_type;
 use crate::value::same_type;
 use crate::{Bound, Expr, Type, Unknown, Value, unify};
 
@@ -31,7 +32,7 @@ impl Evaluator<'_> {
         let Some(test) = test.as_bool() else { return Ok(either(&a, &b, ty()).with_marks(marks)) };
         let (chosen, outcome, expr) =
             if test { (&a, &outcomes[0], if_true) } else { (&b, &outcomes[1], if_false) };
-        let converted = chosen.convert(common.as_ref().unwrap_or(&Type::Any)).map_err(|error| {
+        let converted = convert_arm(chosen, if test { &b } else { &a }, common.as_ref()).map_err(|error| {
             let detail = format!("This result does not fit the type of the other: {error}.");
             Failure::new(expr.span(), "Inconsistent conditional result types", detail)
         });
@@ -53,6 +54,15 @@ fn common_type(a: &Value, b: &Value) -> Option<Option<Type>> {
         _ if is_untyped(a) || is_untyped(b) => Some(Some(Type::Any)),
         _ => unify(&[a.ty(), b.ty()]).map(Some),
     }
+}
+
+fn convert_arm(arm: &Value, other: &Value, common: Option<&Type>) -> Result<Value, String> {
+    let Some(common) = common else { return Ok(arm.clone()) };
+    // Beside a list or map whose elements have no type, Terraform seeks no common type for the arm's own.
+    if common.element() == Some(&Type::Any) && other.ty().element().is_some() {
+        with_one_type(arm.children().cloned().collect()).ok_or("all elements must have the same type")?;
+    }
+    arm.convert(common)
 }
 
 /// What is certain about a value that will be `a` or `b`.

@@ -21,7 +21,7 @@ struct Gathered {
 impl Evaluator<'_> {
     pub(super) fn for_expr(&mut self, each: &For) -> Outcome {
         let collection = self.eval(&each.collection).map_err(Failure::untyped)?;
-        let unknown = Value::unknown(Type::Any).with_marks(collection.marks);
+        let unknown = Value::unknown(Type::Any);
         match &collection.kind {
             Kind::Unknown(pending) if pending.ty == Type::Any => return Ok(unknown),
             Kind::Unknown(pending) if !pending.ty.is_primitive() => {}
@@ -36,7 +36,7 @@ impl Evaluator<'_> {
         }
         let outer = (self.locals.len(), std::mem::replace(&mut self.may_repeat, true));
         self.locals.extend(
-            each.key_name.iter().chain([&each.value_name]).map(|name| (name.clone(), unknown.unmarked())),
+            each.key_name.iter().chain([&each.value_name]).map(|name| (name.clone(), unknown.clone())),
         );
         let gathered = self.gather(each, &collection);
         self.locals.truncate(outer.0);

@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Template(parts) => self.template(parts, span)?,
             ExprKind::Join(each) => self.join(each)?,
             ExprKind::Call(call) => self.call(call, span).map_err(Failure::untyped)?,
-            ExprKind::Unary(op, operand) => self.unary(*op, operand)?,
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, span)?,
             ExprKind::Binary(left, op, right) => self.binary(left, *op, right)?,
             ExprKind::Conditional { condition, if_true, if_false } => {
                 self.conditional(condition, if_true, if_false)?

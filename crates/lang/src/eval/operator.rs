@@ -10,14 +10,16 @@ use crate::{BinaryOp, Expr, Number, Span, Type, UnaryOp, Value};
 const BIG_NUMBER_STEPS: usize = 20;
 
 impl Evaluator<'_> {
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr) -> Outcome {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr, span: Span) -> Outcome {
         let ty = if op == UnaryOp::Neg { Type::Number } else { Type::Bool };
-        let value =
-            self.operand(operand, &ty).map_err(|failure| failure.counting_as(Value::unknown(ty.clone())))?;
+        let value = self
+            .operand(operand, &ty, span)
+            .map_err(|failure| failure.counting_as(Value::unknown(ty.clone())))?;
         let result = match (value.as_number(), value.as_bool()) {
             (Some(number), _) => Value::number(number.negated()),
             (_, Some(test)) => Value::bool(!test),
-            _ => Value::unknown_not_null(ty),
+            // Here and elsewhere, Terraform loses the marks of an unknown. They return once it is known.
+            _ => return Ok(Value::unknown_not_null(ty)),
         };
         Ok(result.with_marks(value.marks))
     }
@@ -40,8 +42,21 @@ impl Evaluator<'_> {
         outcome.map_err(|failure| failure.counting_as(Value::unknown(ty)))
     }
 
-    fn operand(&mut self, expr: &Expr, ty: &Type) -> Outcome {
-        required(&self.eval(expr)?, ty, expr.span(), "Invalid operand", "This operand")
+    /// Terraform places a null at the `whole` operation, and any other misfit at the operand.
+    fn operand(&mut self, expr: &Expr, ty: &Type, whole: Span) -> Outcome {
+        let value = self.eval(expr)?;
+        required(
+            &value,
+            ty,
+            if value.is_null() { whole } else { expr.span() },
+            "Invalid operand",
+            "An operand",
+        )
+    }
+
+    fn numbers(&mut self, left: &Expr, right: &Expr) -> Result<(Value, Value), Failure> {
+        let whole = left.span().to(right.span());
+        Ok((self.operand(left, &Type::Number, whole)?, self.operand(right, &Type::Number, whole)?))
     }
 
     fn arithmetic(
@@ -50,7 +65,7 @@ impl Evaluator<'_> {
         right: &Expr,
         operate: fn(&Number, &Number) -> Option<Number>,
     ) -> Outcome {
-        let (a, b) = (self.operand(left, &Type::Number)?, self.operand(right, &Type::Number)?);
+        let (a, b) = self.numbers(left, right)?;
         let marks = a.marks | b.marks;
         let Some((a, b)) = a.as_number().zip(b.as_number()) else {
             return Ok(Value::unknown_not_null(Type::Number).with_marks(marks));
@@ -79,7 +94,7 @@ impl Evaluator<'_> {
     }
 
     fn comparison(&mut self, left: &Expr, right: &Expr, side: Ordering, or_equal: bool) -> Outcome {
-        let (a, b) = (self.operand(left, &Type::Number)?, self.operand(right, &Type::Number)?);
+        let (a, b) = self.numbers(left, right)?;
         let result = match a.as_number().zip(b.as_number()) {
             Some((a, b)) => Some(a.compare(b) == side || (or_equal && a == b)),
             None => {

@@ -44,7 +44,8 @@ impl Evaluator<'_> {
         let parts =
             self.eval(each).map_err(|failure: Failure| failure.counting_as(Value::unknown(Type::String)))?;
         if !parts.is_wholly_known() {
-            return Ok(Value::unknown(Type::String).with_marks(parts.deep_marks()));
+            let marks = if parts.is_known() { parts.deep_marks() } else { Marks::NONE };
+            return Ok(Value::unknown(Type::String).with_marks(marks));
         }
         let length = parts.children().filter_map(Value::as_str).map(str::len).sum();
         at(each.span(), self.budget.allow_string(length))?;

@@ -25,7 +25,7 @@ pub(super) fn encode(args: &mut Arguments) -> Answer {
     let bytes = match charset(args)? {
         Charset::Utf8 => Some(source.as_bytes().to_vec()),
         Charset::Utf16 { is_little_endian } => {
-            let mark = (is_little_endian.is_none() && !source.is_empty()).then_some(0xfeff);
+            let mark = is_little_endian.is_none().then_some(0xfeff);
             let bytes = if is_little_endian == Some(true) { u16::to_le_bytes } else { u16::to_be_bytes };
             Some(mark.into_iter().chain(source.encode_utf16()).flat_map(bytes).collect())
         }

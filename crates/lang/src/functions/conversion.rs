@@ -53,7 +53,8 @@ fn only_with_syntax(_: &mut Arguments) -> Answer {
 }
 
 fn to(args: &Arguments, ty: Type) -> Answer {
-    args[0].convert(&ty).map_err(|error| Error::Argument(0, error))
+    let converted = args[0].convert(&ty).map_err(|error| Error::Argument(0, error))?;
+    Ok(if args[0].is_known() { converted } else { Value::unknown(ty).with_marks(args.marks()) })
 }
 
 fn nonsensitive(args: &mut Arguments) -> Answer {

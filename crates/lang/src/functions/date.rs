@@ -12,6 +12,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("plantimestamp", &[], Shape::String, |a| now(a.scope().plan_time()))
         .gives("The time of the plan."),
     Function::new("timeadd", &[string("timestamp"), string("duration")], Shape::String, timeadd)
+        .or_null()
         .gives("The timestamp after a duration such as \"1h30m\"."),
     Function::new("timecmp", &[string("a"), string("b")], Shape::Number, timecmp)
         .gives("-1, 0 or 1, as a is before, at or after b."),

@@ -129,7 +129,10 @@ fn fileset(args: &mut Arguments) -> Answer {
     let (start, rest) = pattern.split_at(plain.rfind('/').map_or(0, |slash| slash + 1));
     let glob = glob_pattern(rest).and_then(|pattern| regex_lite::Regex::new(&pattern).ok());
     let glob = glob.ok_or("the pattern is not valid")?;
-    let names = args.scope().list_files(&clean(&format!("{}/{start}", path(args)?)));
+    let (base, folder) = (path(args)?, clean(&format!("{}/{start}", path(args)?)));
+    let names = args.scope().list_files(&folder);
+    let inside = format!("{folder}/");
+    let start = inside.strip_prefix(&format!("{base}/")).unwrap_or(start);
     args.budget().spend(names.len().saturating_mul(rest.len()))?;
     let found = names.iter().filter(|name| glob.is_match(name));
     Ok(Value::set(Type::String, found.map(|name| Value::string(format!("{start}{name}")))))

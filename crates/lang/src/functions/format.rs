@@ -28,11 +28,11 @@ fn formatlist(args: &mut Arguments) -> Answer {
     for (index, value) in args.iter().enumerate().skip(1) {
         let pending = value.as_unknown().map(|unknown| &unknown.ty);
         is_unknown |= pending.is_some_and(|ty| ty.is_sequence() || *ty == Type::Any);
-        if let Some(items) = value.items() {
-            is_unknown |= !value.has_known_length();
-            if value.has_known_length() && *length.get_or_insert(items.len()) != items.len() {
-                return Err(Error::argument(index, "the lists differ in length"));
-            }
+        is_unknown |= value.items().is_some() && !value.has_known_length();
+        let is_counted =
+            matches!(pending, Some(Type::Tuple(_))) || (value.items().is_some() && value.has_known_length());
+        if is_counted && *length.get_or_insert(value.length_range().0) != value.length_range().0 {
+            return Err(Error::argument(index, "the lists differ in length"));
         }
     }
     if is_unknown {
@@ -97,7 +97,7 @@ impl<'a> Verb<'a> {
         let width = digits(rest);
         let precision = skip(rest, '.').then(|| digits(rest));
         let mut index = None;
-        if skip(rest, '[') {
+        if !rest.starts_with("[0") && skip(rest, '[') {
             index = Some(digits(rest).checked_sub(1).filter(|_| skip(rest, ']'))?);
         }
         let letter = rest.chars().next().filter(char::is_ascii_alphabetic)?;

@@ -128,7 +128,8 @@ fn flatten(args: &mut Arguments) -> Answer {
                 Some(unknown)
                     if unknown.ty.is_sequence() || (unknown.ty == Type::Any && item.marks.is_empty()) =>
                 {
-                    is_known = false
+                    *marks |= item.marks;
+                    is_known = false;
                 }
                 _ if item.items().is_some() => is_known &= gather(item, items, marks),
                 _ => items.push(item.clone()),

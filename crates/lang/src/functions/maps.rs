@@ -52,8 +52,10 @@ fn lookup(args: &mut Arguments) -> Answer {
     };
     let default = args.get(2).map(|default| default.convert(element.unwrap_or(&Type::Any)));
     let default = default.transpose().map_err(|error| Error::Argument(2, error))?;
-    let missing =
-        || Error::Call(format!("there is no key {}, and no default", key.clone().with_marks(map.marks)));
+    let missing = || {
+        let message = format!("there is no key {}, and no default", key.clone().with_marks(map.marks));
+        if element.is_some() { Error::Call(message) } else { Error::Argument(0, message) }
+    };
     let found = match (key.as_str(), pending) {
         (Some(name), None) => map.get(name).cloned().or(default).ok_or_else(missing)?,
         (Some(name), Some(ty @ Type::Object(_))) => Value::unknown(
@@ -69,7 +71,8 @@ fn merge(args: &mut Arguments) -> Answer {
     for value in args.iter().filter(|value| value.fields().is_none()) {
         match value.ty() {
             Type::Any => is_typed = false,
-            ty if ty.is_keyed() || (!is_typed && value.is_null()) => {}
+            // After an argument without a type, Terraform minds only what has elements.
+            ty if ty.is_keyed() || (!is_typed && value.children().next().is_none()) => {}
             _ => {
                 return Err(format!(
                     "every argument must be a map or an object, and one is {}",
@@ -83,7 +86,7 @@ fn merge(args: &mut Arguments) -> Answer {
     if !args.iter().all(Value::is_known) {
         let ty =
             if alike() { args[0].ty() } else { merged_type(args).filter(|_| is_typed).unwrap_or(Type::Any) };
-        return Ok(Value::unknown(ty).with_marks(args.marks()));
+        return Ok(Value::unknown(ty));
     }
     let parts = || args.iter().filter_map(Value::fields).map(Fields::as_slice);
     args.budget().spend_elements(parts().map(<[_]>::len).fold(0, usize::saturating_add))?;

@@ -62,15 +62,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
     TABLES.iter().copied().flatten()
 }
 
-/// Looks up a name as it is written in a call.
 pub fn find(name: &str) -> Option<&'static Function> {
-    let name = name.strip_prefix("core::").filter(|name| !name.contains(':')).unwrap_or(name);
     all().find(|function| function.name == name)
-}
-
-/// Whether two calls with the same arguments can differ.
-pub(crate) fn is_random(name: &str) -> bool {
-    matches!(name.strip_prefix("core::").unwrap_or(name), "uuid" | "bcrypt")
 }
 
 pub(crate) fn hint_for_unknown(name: &str) -> Option<String> {

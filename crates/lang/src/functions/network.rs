@@ -66,7 +66,8 @@ fn cidrsubnet(args: &mut Arguments) -> Answer {
 
 fn cidrsubnets(args: &mut Arguments) -> Answer {
     let network = network(args)?;
-    let mut free = Some(network.first);
+    // Terraform counts on from the address before the range, and there is none before zero.
+    let mut free = Some(network.first).filter(|first| *first > 0);
     let mut subnets = Vec::new();
     for index in 1..args.len() {
         let subnet = Some(args.int(index)?)

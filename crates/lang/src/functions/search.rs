@@ -175,17 +175,10 @@ fn matchkeys(args: &mut Arguments) -> Answer {
     if !args.items(2).is_empty() && (!args[0].is_wholly_known() || !keys.is_wholly_known()) {
         return Ok(Value::unknown(args[0].ty()));
     }
-    // An unknown among the wanted keys matters only to a key that nothing before it matches.
-    let certain: FxHashSet<_> =
-        wanted.children().take_while(|key| key.is_wholly_known()).map(Identity).collect();
-    let mut found = Vec::new();
-    for (value, key) in args.items(0).iter().zip(keys.children()) {
-        if certain.contains(&Identity(key)) {
-            found.push(value.clone());
-        } else if !wanted.is_wholly_known() {
-            return Ok(Value::unknown(args[0].ty()));
-        }
-    }
+    // To Terraform, a wanted key that is unknown matches nothing.
+    let certain: FxHashSet<_> = wanted.children().filter(|key| key.is_wholly_known()).map(Identity).collect();
+    let pairs = args.items(0).iter().zip(keys.children());
+    let found = pairs.filter(|(_, key)| certain.contains(&Identity(key))).map(|(value, _)| value.clone());
     Ok(Value::list(args[0].ty().element().cloned().unwrap_or(Type::Any), found))
 }
 

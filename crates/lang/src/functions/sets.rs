@@ -108,7 +108,8 @@ fn element_type(args: &[Value], index: usize) -> Result<Type, Error> {
 /// Terraform bounds the length only while it is small.
 fn unknown_product(args: &[Value], ty: Type) -> Value {
     let most = args.iter().try_fold(1, |product: usize, value| {
-        Some(product * value.length_range().1.filter(|&most| most <= 1024)?)
+        let is_bounded = !value.is_known() || value.has_known_length();
+        Some(product * value.length_range().1.filter(|&most| is_bounded && most <= 1024)?)
             .filter(|&product| product <= 2048)
     });
     Unknown { min_length: most.unwrap_or(0).min(1), max_length: most, ..Unknown::new(ty) }.into()

@@ -5,20 +5,34 @@ use super::prelude::*;
 use crate::limits::MAX_TEMPLATE_DEPTH;
 use crate::{Diagnostic, Expr, is_identifier, syntax};
 
-const VARIABLES: Parameter = any("variables");
-
 pub(super) const FUNCTIONS: &[Function] = &[
-    Function::new("templatefile", &[string("path"), VARIABLES], Shape::Any, |a| render(a, read_text(a)?))
-        .or_null()
-        .gives("The template in a file, rendered with variables."),
+    Function::new(
+        "templatefile",
+        &[string("path").unknown(), any("variables").marked().unknown()],
+        Shape::Any,
+        templatefile,
+    )
+    .or_null()
+    .gives("The template in a file, rendered with variables."),
     Function::new(
         "templatestring",
-        &[any("template").unknown().untyped(), VARIABLES.unknown()],
+        &[any("template").unknown().untyped(), any("variables").unknown()],
         Shape::String,
         templatestring,
     )
     .gives("The template in a string from elsewhere, rendered with variables."),
 ];
+
+fn templatefile(args: &mut Arguments) -> Answer {
+    let marks = args[1].deep_marks();
+    args.is_sensitive |= marks.sensitive;
+    Ok(if args.iter().all(Value::is_known) {
+        render(args, read_text(args)?)?
+    } else {
+        Value::unknown(Type::Any)
+    }
+    .with_marks(marks))
+}
 
 fn templatestring(args: &mut Arguments) -> Answer {
     let result = match &args[0].kind {
@@ -26,13 +40,14 @@ fn templatestring(args: &mut Arguments) -> Answer {
         Kind::String(_) | Kind::Unknown(_) => return Ok(Value::unknown(Type::String)),
         _ => return Err(Error::kind(args, 0, "a string")),
     };
-    Some(result.convert(&Type::String)?).filter(|text| !text.is_null()).ok_or("the result is null".into())
+    Ok(result.convert(&Type::String)?)
 }
 
 fn render(args: &Arguments, text: Str) -> Answer {
     if args.evaluator.template_depth == MAX_TEMPLATE_DEPTH {
         let detail = format!("Templates can render each other up to {MAX_TEMPLATE_DEPTH} deep.");
-        return Err(args.budget().refuse("Templates nested too deeply", detail).into());
+        // No refusal: a template that calls itself under an `if` gets here in the arm that is not chosen.
+        return Err(Diagnostic::error("Templates nested too deeply", detail).into());
     }
     let template = parsed(args, text)?;
     let variables = args[1].fields().ok_or_else(|| Error::kind(args, 1, "a map or an object"))?;
@@ -42,9 +57,11 @@ fn render(args: &Arguments, text: Str) -> Answer {
     if let Some(name) = template.needs().roots().iter().find(|name| variables.get(name).is_none()) {
         return Err(Error::Argument(1, format!("the template uses \"{name}\", which it lacks")));
     }
-    args.evaluator
+    let result = args
+        .evaluator
         .render(&template, variables.as_slice().to_vec())
-        .map_err(|failure| in_template(args, &failure.error))
+        .map_err(|failure| in_template(args, &failure.error))?;
+    if result.is_null() { Err("the template gives null".into()) } else { Ok(result) }
 }
 
 fn parsed(args: &Arguments, text: Str) -> Result<Expr, Error> {

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::string::text;
 use crate::{FileId, is_identifier, parse_file, quoted};
 
-const VALUE: &[Parameter] = &[any("value").null().unknown().untyped()];
+const VALUE: &[Parameter] = &[any("value").unknown().untyped()];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("provider::terraform::decode_tfvars", &[string("text")], Shape::Any, decode_tfvars)
@@ -56,7 +56,14 @@ fn encode_tfvars(args: &mut Arguments) -> Answer {
 fn expression(value: &Value, indent: &str) -> String {
     match (value.items(), value.fields()) {
         (Some(items), _) => {
-            format!("[{}]", items.iter().map(|item| expression(item, indent)).collect::<Vec<_>>().join(", "))
+            let mut texts: Vec<_> = items.iter().map(|item| expression(item, indent)).collect();
+            // A line that closes one object and opens the next stays indented.
+            for index in 1..texts.len() {
+                if let Some(line) = texts[index - 1].rfind('\n').filter(|_| texts[index].contains('\n')) {
+                    texts[index - 1].insert_str(line + 1, "  ");
+                }
+            }
+            format!("[{}]", texts.join(", "))
         }
         (_, Some(fields)) if !fields.is_empty() => {
             format!("{{\n{}{indent}}}", assignments(fields, &format!("{indent}  ")))

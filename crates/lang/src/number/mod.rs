@@ -132,11 +132,11 @@ impl Number {
 
     /// The remainder has the sign of `self`. A remainder by zero is `self`.
     pub fn remainder(&self, other: &Self) -> Option<Self> {
-        if other.as_i64() == Some(0) && !self.is_infinite() {
+        if other.as_i64() == Some(0) {
             return Some(self.clone());
         }
         if self.is_infinite() || other.is_infinite() {
-            return self.times(other).filter(|_| !self.is_infinite() || !other.is_infinite());
+            return None;
         }
         let remainder = self.combine(other, i64::checked_rem, |a, b, precision| {
             let whole = Float::from_integer(a.divided_by(b, precision)?.truncated(), a.precision);

@@ -146,12 +146,23 @@ impl Lowering<'_> {
         Ok(ExprKind::For(For {
             key_name: each.intro.key_var.as_ref().map(|name| name.as_str().into()),
             value_name: each.intro.value_var.as_str().into(),
-            collection: self.expr(&each.intro.collection_expr)?,
+            collection: self.after_keyword(&each.intro.collection_expr)?,
             key: each.key_expr.as_ref().map(|key| self.expr(key)).transpose()?,
             value: self.expr(&each.value_expr)?,
             groups: each.grouping,
-            condition: each.cond.as_ref().map(|condition| self.expr(&condition.expr)).transpose()?,
+            condition: each.cond.as_ref().map(|condition| self.after_keyword(&condition.expr)).transpose()?,
         }))
+    }
+
+    /// hcl-rs reads `inlist` as `in list`.
+    pub fn after_keyword(&self, expr: &Expression) -> Lowered<Expr> {
+        let (before, rest) = self.repaired.text.split_at(range(expr).start);
+        if before.ends_with(char::is_alphabetic) && super::repair::name_length(rest) > 0 {
+            return Err(
+                Diagnostic::error("Missing space", "A space must follow in and if.").at(self.span(expr))
+            );
+        }
+        self.expr(expr)
     }
 
     /// The constant steps after a name belong to the reference.

@@ -16,7 +16,8 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub fn of(kind: &ExprKind) -> Self {
-        let mut is_random = matches!(kind, ExprKind::Call(call) if crate::functions::is_random(&call.name));
+        let mut is_random =
+            matches!(kind, ExprKind::Call(call) if matches!(call.plain_name(), "uuid" | "bcrypt"));
         let mut roots: Vec<&Str> = Vec::new();
         let mut widest: Option<&Rc<[Str]>> = None;
         if let ExprKind::Reference(traversal) = kind {

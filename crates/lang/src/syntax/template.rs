@@ -110,7 +110,7 @@ impl Lowering<'_> {
                     let each = For {
                         key_name: header.key_var.as_ref().map(|name| name.as_str().into()),
                         value_name: header.value_var.as_str().into(),
-                        collection: self.expr(&header.collection_expr)?,
+                        collection: self.after_keyword(&header.collection_expr)?,
                         key: None,
                         value: Expr::new(self.parts(pieces)?.0, span),
                         groups: false,

@@ -181,6 +181,10 @@ impl ExprKind {
                 visit(source);
                 indexes(steps, visit);
             }
+            // The `string` in `convert(x, string)` is no reference.
+            Self::Call(call) if call.plain_name() == "convert" => {
+                call.arguments.iter().take(1).for_each(visit)
+            }
             Self::Tuple(items) | Self::Template(items) | Self::Call(Call { arguments: items, .. }) => {
                 items.iter().for_each(visit);
             }
@@ -196,6 +200,13 @@ impl ExprKind {
             }
             Self::JsonString { template, .. } => template.iter().for_each(visit),
         }
+    }
+}
+
+impl Call {
+    /// `core::upper` is another name for `upper`.
+    pub(crate) fn plain_name(&self) -> &str {
+        self.name.strip_prefix("core::").filter(|name| !name.contains(':')).unwrap_or(&self.name)
     }
 }
 

@@ -2,12 +2,22 @@
 
 use std::fmt::{self, Write};
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
 use super::{Kind, Str, Value};
 
 pub(crate) fn normalized(text: Str) -> Str {
-    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect::<String>().into() }
+    // Nothing before the combining accents changes.
+    if text.is_ascii() || text.chars().all(|c| c < '\u{300}') { text } else { composed(&text).into() }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn composed(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
+/// JavaScript has the tables already, and they are large.
+#[cfg(target_family = "wasm")]
+fn composed(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
 }
 
 /// Whether `text` can stand bare as a name in HCL.

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::{Kind, Value};
 use crate::{Number, Type};
 
@@ -47,8 +49,11 @@ impl Unknown {
     pub(crate) fn starting_with(text: &str) -> Self {
         let text = super::normalized(text.into());
         let is_safe = text.ends_with(|c| "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'".contains(c));
-        let prefix =
-            if is_safe { &text } else { &text[..text.floor_char_boundary(text.len().saturating_sub(1))] };
+        let prefix = if is_safe {
+            &text
+        } else {
+            &text[..text.grapheme_indices(true).next_back().map_or(0, |(start, _)| start)]
+        };
         Self { prefix: prefix.into(), ..Self::not_null(Type::String) }
     }
 

@@ -196,9 +196,9 @@ fn unicode_class(name: &str) -> Option<Class> {
         "Separator" => "Z",
         _ => name,
     };
+    let capitalized = name.get(..1)?.to_ascii_uppercase() + &name[1..].to_ascii_lowercase();
     let mut names = CATEGORIES.iter().flat_map(|(name, _)| [&name[..1], name]);
-    names
-        .find(|known| known.eq_ignore_ascii_case(name))
-        .map(Class::Category)
-        .or_else(|| Script::from_full_name(name).map(Class::Script))
+    names.find(|known| known.eq_ignore_ascii_case(name)).map(Class::Category).or_else(|| {
+        Script::from_full_name(name).or_else(|| Script::from_full_name(&capitalized)).map(Class::Script)
+    })
 }

@@ -1,6 +1,6 @@
 //! YAML as values.
 
-use libyaml_safer::{EventData, Parser, ScalarStyle};
+use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
 use super::scalar;
@@ -10,10 +10,13 @@ use crate::limits::MAX_VALUE_DEPTH;
 
 pub(in crate::functions) fn decode(args: &mut Arguments) -> Answer {
     args.budget().spend(args.str(0).len())?;
-    let mut input = args.str(0).as_bytes();
+    // The parser panics on a block scalar whose last line has no end, so it is lent one.
+    let text = args.str(0);
+    let ended = if text.ends_with('\n') { text.into() } else { format!("{text}\n") };
+    let mut input = ended.as_bytes();
     let mut parser = Parser::new();
     parser.set_input_string(&mut input);
-    let mut events = parser.map(|event| event.map(|event| event.data));
+    let mut events = parser.map(|event| event.map(|event| without_lent_newline(event, text)));
     let mut reader = Reader { events: &mut events, anchors: FxHashMap::default(), budget: args.budget() };
     reader.next()?;
     if !matches!(reader.next()?, EventData::DocumentStart { .. }) {
@@ -27,6 +30,17 @@ pub(in crate::functions) fn decode(args: &mut Arguments) -> Answer {
     } else {
         Err("there is more than one YAML document".into())
     }
+}
+
+fn without_lent_newline(mut event: Event, text: &str) -> EventData {
+    if let EventData::Scalar { value, style: ScalarStyle::Literal | ScalarStyle::Folded, .. } =
+        &mut event.data
+        && event.end_mark.index > text.len() as u64
+        && (value.ends_with("\n\n") || !text.trim_end_matches(' ').ends_with('\n'))
+    {
+        value.truncate(value.strip_suffix('\n').unwrap_or(value).len());
+    }
+    event.data
 }
 
 struct Reader<'a> {
@@ -93,7 +107,7 @@ impl Reader<'_> {
             let event = self.next()?;
             let is_merge = match &event {
                 EventData::MappingEnd => return Ok(Value::object(fields.into())),
-                EventData::Scalar { value, style, .. } => value == "<<" && *style == ScalarStyle::Plain,
+                EventData::Scalar { value, .. } => value == "<<",
                 _ => false,
             };
             let key = self.value(event, depth + 1)?;

@@ -14,7 +14,17 @@ pub(super) fn short_tag(tag: &str) -> &str {
 pub(super) fn resolve(text: &str, tag: Option<&str>, style: ScalarStyle) -> Answer {
     let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
     let value = match tag.map(short_tag) {
-        None if is_quoted => Some(Value::string(text)),
+        None | Some("null" | "bool" | "int" | "float" | "timestamp") if is_quoted => {
+            Some(Value::string(text))
+        }
+        None if style != ScalarStyle::Plain => {
+            Some(if text.is_empty() { Value::null(Type::String) } else { Value::string(text) })
+        }
+        None if matches!(text, ".nan" | ".NaN" | ".NAN")
+            || matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") =>
+        {
+            return Err("Terraform takes neither NaN nor infinity".into());
+        }
         None => null(text)
             .or_else(|| bool(text))
             .or_else(|| from_yaml(text))
@@ -23,7 +33,7 @@ pub(super) fn resolve(text: &str, tag: Option<&str>, style: ScalarStyle) -> Answ
         Some("str") => Some(Value::string(text)),
         Some("binary") => from_base64(text).map(|_| Value::string(text)),
         Some("null") => Some(Value::null(Type::Any)),
-        Some("bool") => bool(text),
+        Some("bool") => bool(text).or_else(|| number(text)),
         Some("int" | "float") => number(&text.replace('_', "")),
         Some("timestamp") => from_yaml(text),
         Some(_) => return Err("a scalar has a tag that Terraform does not take".into()),
@@ -53,12 +63,9 @@ fn number(text: &str) -> Option<Value> {
             Some(digits).filter(|digits| digits.len() <= 64 && digits.chars().all(|c| c.is_digit(radix)))?;
         BigInt::parse_bytes(digits.as_bytes(), radix).map(Number::from_integer)
     };
-    let number = match (text.strip_prefix(['+', '-']).unwrap_or(text), text.split_at_checked(2)) {
-        (".inf" | ".Inf" | ".INF", _) => {
-            Number::from_f64(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY })
-        }
-        (_, Some(("0x", digits))) => whole(digits, 16),
-        (_, Some(("0o", digits))) => whole(digits, 8),
+    let number = match text.split_at_checked(2) {
+        Some(("0x", digits)) => whole(digits, 16),
+        Some(("0o", digits)) => whole(digits, 8),
         _ if text.chars().all(|c| c.is_ascii_digit() || "+-.eE".contains(c)) => Number::parse(text),
         _ => None,
     };

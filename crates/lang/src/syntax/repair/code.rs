@@ -50,7 +50,7 @@ impl Scanner<'_> {
         let mut item = Item::Start;
         // A colon ends an object's key only if no `?` is waiting for it.
         let mut questions = 0usize;
-        let mut after_dot = false;
+        let (mut after_dot, mut after_operand) = (false, false);
         loop {
             self.skip_space()?;
             let rest = &self.bytes[self.at..];
@@ -97,6 +97,14 @@ impl Scanner<'_> {
                     self.bracketed(Place::Block)?;
                     item = Item::Value;
                 }
+                [b'{', ..] if has_items && after_operand && matches!(item, Item::Key | Item::Value) => {
+                    let error = self.error_at(
+                        self.at,
+                        "Unexpected {",
+                        "A block cannot stand in an object or after a value.",
+                    );
+                    return Err(self.fault(error.hint("Is an = missing before it, or a } above?")));
+                }
                 [first, ..] => {
                     let start = self.at;
                     let is_operand = self.token(after_dot)?;
@@ -104,11 +112,11 @@ impl Scanner<'_> {
                     questions =
                         (questions + usize::from(*first == b'?')).saturating_sub(usize::from(token == b":"));
                     // The star of `.*` is no operator.
-                    let is_operand = is_operand || (after_dot && token == b"*");
+                    after_operand = is_operand || (after_dot && token == b"*");
                     after_dot = token == b".";
                     item = if !in_value {
                         Item::Key
-                    } else if is_operand {
+                    } else if after_operand {
                         Item::Value
                     } else {
                         Item::Operand
@@ -124,6 +132,15 @@ impl Scanner<'_> {
                 [b' ' | b'\t', ..] => self.at += 1,
                 [b'\r', b'\n', ..] => self.blank(1),
                 [b'#', ..] | [b'/', b'/' | b'*', ..] => match comment_length(self.rest()) {
+                    // Terraform would take a whole file with CR line ends for this one comment, and destroy everything.
+                    Some(length)
+                        if length == self.rest().len()
+                            && !self.source.text.contains('\n')
+                            && self.rest().trim_end().contains('\r') =>
+                    {
+                        let offset = self.at + self.rest().find('\r').unwrap_or_default();
+                        return Err(self.fault(errors::stray_character(self.source, offset)));
+                    }
                     Some(length) => self.blank(length),
                     None => return Err(self.unclosed(self.at, "comment", "*/")),
                 },

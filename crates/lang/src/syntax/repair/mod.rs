@@ -66,9 +66,9 @@ pub(super) fn repair(source: Source, form: Form) -> Repaired {
     let Scanner { mut copy, mut heredocs, .. } = scanner;
     let fault = scanned.err();
     if let Some(fault) = &fault {
-        // Makes hcl-rs stop here at the latest.
+        // Makes hcl-rs stop here at the latest, in a string too.
         copy.truncate(fault.offset);
-        copy.extend(b"@@");
+        copy.extend(b"${@@");
     }
     heredocs.sort_unstable_by_key(|heredoc| heredoc.start);
     Repaired { text: String::from_utf8(copy).unwrap_or_default(), heredocs, fault }

@@ -94,6 +94,9 @@ impl<'a> Scanner<'a> {
 
     fn template_line(&mut self, directives: &mut Directives<'a>) -> Scanned {
         while let Some(&byte) = self.bytes.get(self.at) {
+            if byte == b'\r' && !self.rest().starts_with("\r\n") {
+                return Err(self.fault(errors::stray_character(self.source, self.at)));
+            }
             self.template_part(directives)?;
             if byte == b'\n' {
                 break;
