@@ -16,8 +16,6 @@ pub const MAX_VALUE_SIZE: usize = 256 << 20;
 pub const MAX_STRING_BYTES: usize = 16 << 20;
 /// Numbers lie between ten to the minus this and ten to this.
 pub const MAX_DECIMAL_EXPONENT: i64 = 5_000;
-/// Templates that render each other through `templatefile` or `templatestring`.
-pub const MAX_TEMPLATE_DEPTH: usize = 32;
 /// Steps of evaluation that one plan starts with.
 pub const MAX_WORK: usize = 20_000_000;
 

@@ -1,6 +1,6 @@
 //! Function calls, and the few functions that take syntax rather than values.
 
-use super::{Evaluator, Failure, Outcome};
+use super::{Evaluator, Failure, Outcome, Rendering};
 use crate::functions::{self, Error, Function};
 use crate::{Call, Diagnostic, Expr, ExprKind, Kind, Span, Type, Value};
 
@@ -57,9 +57,17 @@ impl Evaluator<'_> {
                 "Only a constant can stand here.".into(),
             ));
         }
+        let name = call.plain_name();
+        let is_barred = name.starts_with("template")
+            || (name.starts_with("file") && self.rendering == Some(Rendering::String));
+        if self.rendering.is_some() && is_barred {
+            let error =
+                error("Function not allowed in a template", format!("This template cannot call {name}."));
+            return Err(error.hint("Call it outside, and pass the result in as a variable."));
+        }
         let provider =
             call.name.strip_prefix("provider::").and_then(|rest| rest.split_once("::")).map(|(name, _)| name);
-        match (functions::find(call.plain_name()), provider) {
+        match (functions::find(name), provider) {
             (_, Some(provider)) if !self.scope.requires_provider(provider) => Err(error(
                 "Unknown provider function",
                 format!("This module's required_providers has no \"{provider}\"."),

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use scope::{EmptyScope, Impure, Memo, Scope};
 
-use crate::{Budget, Diagnostic, Expr, ExprKind, Kind, Span, Str, Type, Value};
+use crate::{Budget, Diagnostic, Expr, ExprKind, Fields, Kind, Span, Str, Type, Value};
 
 pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
     Evaluator::new(scope).run(expr)
@@ -39,10 +39,17 @@ pub(crate) struct Evaluator<'a> {
     own_memo: Memo,
     /// Whether the expression at hand may be evaluated again, so that keeping its value can pay.
     may_repeat: bool,
-    /// How many templates are being rendered around this one. Their variables are the `locals`.
-    pub template_depth: usize,
+    /// Set inside a template, whose variables are the `locals`.
+    rendering: Option<Rendering>,
     /// How many random values were drawn.
     pub draws: u64,
+}
+
+/// Where a template came from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rendering {
+    File,
+    String,
 }
 
 pub(crate) type Outcome = Result<Value, Failure>;
@@ -92,7 +99,7 @@ impl<'a> Evaluator<'a> {
             locals: Vec::new(),
             own_memo: Memo::default(),
             may_repeat: scope.memo().is_some(),
-            template_depth: 0,
+            rendering: None,
             draws: 0,
         }
     }
@@ -128,11 +135,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a template that can see `variables` and nothing else.
-    pub fn render(&self, template: &Expr, variables: Vec<(Str, Value)>) -> Outcome {
-        let template_depth = self.template_depth + 1;
+    pub fn render(&mut self, template: &Expr, variables: &Fields, rendering: Rendering) -> Outcome {
+        let (locals, rendering, draws) = (variables.as_slice().to_vec(), Some(rendering), self.draws);
         let mut inner =
-            Evaluator { locals: variables, template_depth, may_repeat: false, ..Evaluator::new(self.scope) };
-        inner.eval(template)
+            Evaluator { locals, rendering, draws, may_repeat: false, ..Evaluator::new(self.scope) };
+        let outcome = inner.eval(template);
+        self.draws = inner.draws;
+        outcome
     }
 
     fn compute(&mut self, expr: &Expr) -> Outcome {
@@ -162,7 +171,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn memo(&self) -> &Memo {
-        self.scope.memo().filter(|_| self.template_depth == 0).unwrap_or(&self.own_memo)
+        self.scope.memo().filter(|_| self.rendering.is_none()).unwrap_or(&self.own_memo)
     }
 
     fn is_invariant(&self, expr: &Expr) -> bool {

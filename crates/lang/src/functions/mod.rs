@@ -79,5 +79,5 @@ pub(crate) fn hint_for_unknown(name: &str) -> Option<String> {
 #[derive(Default)]
 pub(crate) struct Compiled {
     patterns: RefCell<FxHashMap<(crate::Str, Vec<char>), Rc<regex_lite::Regex>>>,
-    templates: RefCell<FxHashMap<(crate::Str, crate::Span), crate::Expr>>,
+    templates: RefCell<FxHashMap<crate::Str, crate::Expr>>,
 }

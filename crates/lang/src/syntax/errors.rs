@@ -18,8 +18,12 @@ pub(super) fn explain(source: Source, repaired: Repaired, error: Option<parser::
     // A bracket left open is why the parser stumbled after it. Any other fault comes later, and can wait.
     let opened_before =
         |cause: &Diagnostic| cause.span < parse_error.span && cause.summary != "Unclosed block";
-    let mut errors: Vec<_> = fault.errors.into_iter().take(1).filter(opened_before).collect();
-    errors.push(parse_error);
+    let mut errors = if fault.errors.first().is_some_and(opened_before) { fault.errors } else { Vec::new() };
+    // Terraform points where the parser stumbled, except after an index, where it reads on to the end.
+    errors.retain(|error| {
+        !error.summary.starts_with("Missing") || error.span == Some(source.span_at(source.text.len()))
+    });
+    errors.insert(errors.len().min(1), parse_error);
     errors
 }
 
@@ -84,6 +88,13 @@ pub(super) fn no_statement(source: Source, offset: usize) -> Diagnostic {
         0 => stray_character(source, offset),
         _ => error,
     }
+}
+
+pub(super) fn after_value(source: Source, offset: usize) -> Diagnostic {
+    let sign = &source.text[offset..=offset];
+    let error =
+        Diagnostic::error(format!("Unexpected {sign}"), format!("A {sign} cannot follow a value or a key."));
+    error.at(source.span_at(offset)).hint("Is an = or a comma missing before it, or a closing bracket above?")
 }
 
 pub(super) fn two_items(source: Source, offset: usize, in_body: bool) -> Diagnostic {

@@ -9,29 +9,16 @@ use crate::limits::MAX_SYNTAX_DEPTH;
 use crate::{Diagnostic, FileId, Span, Str, Type, Value};
 
 pub fn parse_json_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
-    let source = Source { text, origin: Origin::At(file, 0) };
+    let source = Source { text, origin: Origin::At(file, 0) }.without_bom();
     source.check_size()?;
-    let source = source.from(text.len() - text.trim_start_matches('\u{feff}').len());
-    let root = serde_json::from_str(source.text).map_err(|error| syntax_errors(source, &error))?;
+
+    let root =
+        serde_json::from_str(source.text).map_err(|error| super::json_errors::explain(source, &error))?;
     let value = lower(source, root, 0).map_err(|error| vec![error])?;
     if value.as_map().is_none() && value.as_list().is_none() {
         return Err(vec![shape_error(&value, "The file must hold an object.")]);
     }
     Ok(Body::json(value))
-}
-
-fn syntax_errors(source: Source, error: &serde_json::Error) -> Vec<Diagnostic> {
-    let line_start: usize =
-        source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = source.text.floor_char_boundary((line_start + error.column()).saturating_sub(1));
-    let invalid =
-        |detail: String, offset| Diagnostic::error("Invalid JSON", detail).at(source.span_at(offset));
-    let before = source.text[..offset].trim_end();
-    if before.ends_with(',') && source.text[offset..].starts_with(['}', ']']) {
-        return vec![invalid("JSON allows no comma after the last item.".into(), before.len() - 1)];
-    }
-    let offset = if error.is_eof() { source.text.len() } else { offset };
-    vec![invalid(format!("This is not JSON: {}.", raw::message(error)), offset)]
 }
 
 fn lower(source: Source, json: &RawValue, depth: usize) -> Result<Expr, Diagnostic> {

@@ -6,6 +6,7 @@
 mod body;
 mod errors;
 mod json;
+mod json_errors;
 mod literal;
 mod lower;
 mod references;
@@ -26,7 +27,7 @@ use repair::Form;
 
 /// Parses a `.tf` or `.tfvars` file.
 pub fn parse_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
-    let source = Source { text, origin: Origin::At(file, 0) };
+    let source = Source { text, origin: Origin::At(file, 0) }.without_bom();
     parse(source, Form::Body, parser::parse_body, |lowering, body| lowering.body(body))
 }
 
@@ -35,9 +36,9 @@ pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Vec<Diagnostic
     expression(Source { text, origin: Origin::At(file, 0) })
 }
 
-/// Parses the text of a template. Everything in it is placed at `span`.
-pub(crate) fn parse_template(text: &str, span: Span) -> Result<Expr, Vec<Diagnostic>> {
-    template(Source { text, origin: Origin::Within(span) })
+/// Parses the text of a template. The spans are offsets into that text, and name no file.
+pub(crate) fn parse_template(text: &str) -> Result<Expr, Vec<Diagnostic>> {
+    template(Source { text, origin: Origin::At(FileId::default(), 0) }.without_bom())
 }
 
 fn expression(source: Source) -> Result<Expr, Vec<Diagnostic>> {
@@ -80,7 +81,7 @@ struct Source<'a> {
 enum Origin {
     /// Byte for byte from this offset.
     At(FileId, usize),
-    /// Somewhere in this span: the text was decoded or computed.
+    /// Somewhere in this span: the text was decoded.
     Within(Span),
 }
 
@@ -105,6 +106,10 @@ impl Source<'_> {
             within => within,
         };
         Self { text: &self.text[start..], origin }
+    }
+
+    fn without_bom(self) -> Self {
+        self.from(if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 })
     }
 
     fn check_size(&self) -> Result<(), Vec<Diagnostic>> {

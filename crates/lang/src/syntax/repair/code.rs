@@ -12,6 +12,8 @@ pub(super) enum Place {
     Expression,
     Parentheses,
     Brackets,
+    /// Brackets after a value.
+    Index,
     Object,
     ForObject,
     /// `${ }` or `%{ }`.
@@ -28,6 +30,16 @@ enum Item {
     Value,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    /// It can end an expression.
+    Operand,
+    /// `if` or `in`, which can also be a name.
+    Keyword,
+    Dot,
+    Operator,
+}
+
 impl Place {
     fn is_body(self) -> bool {
         matches!(self, Self::File | Self::Block)
@@ -37,7 +49,7 @@ impl Place {
         match self {
             Self::File | Self::Expression => None,
             Self::Parentheses => Some(b')'),
-            Self::Brackets => Some(b']'),
+            Self::Brackets | Self::Index => Some(b']'),
             _ => Some(b'}'),
         }
     }
@@ -50,14 +62,20 @@ impl Scanner<'_> {
         let mut item = Item::Start;
         // A colon ends an object's key only if no `?` is waiting for it.
         let mut questions = 0usize;
-        let (mut after_dot, mut after_operand) = (false, false);
+        let mut last = Token::Operator;
         loop {
             self.skip_space()?;
             let rest = &self.bytes[self.at..];
             let in_value = matches!(item, Item::Operand | Item::Value);
             match rest {
                 [] if place.closer().is_none() => return self.end_item(place, item),
-                [] => return Err(self.left_open(place, open)),
+                [] => {
+                    let mut fault = self.left_open(place, open);
+                    fault
+                        .errors
+                        .extend(self.end_item(place, item).err().into_iter().flat_map(|early| early.errors));
+                    return Err(fault);
+                }
                 [b'\n', ..] if !has_items => self.blank(1),
                 [b'\n', ..] | [b',', ..] if rest[0] == b'\n' || place == Place::Object => {
                     self.end_item(place, item)?;
@@ -72,7 +90,7 @@ impl Scanner<'_> {
                             b' '
                         },
                     );
-                    (item, questions) = (Item::Start, 0);
+                    (item, questions, last) = (Item::Start, 0, Token::Operator);
                 }
                 [b'~', b'}', ..] if place == Place::Sequence => self.at += 1,
                 [closer @ (b')' | b']' | b'}'), ..] => {
@@ -91,35 +109,22 @@ impl Scanner<'_> {
                         return Err(self.fault(errors::two_items(self.source, self.at, place.is_body())));
                     }
                     self.fill(1, if place.is_body() { b'=' } else { b',' });
-                    item = Item::Operand;
+                    (item, last) = (Item::Operand, Token::Operator);
                 }
                 [b'{', ..] if place.is_body() && !in_value => {
                     self.bracketed(Place::Block)?;
                     item = Item::Value;
                 }
-                [b'{', ..] if has_items && after_operand && matches!(item, Item::Key | Item::Value) => {
-                    let error = self.error_at(
-                        self.at,
-                        "Unexpected {",
-                        "A block cannot stand in an object or after a value.",
-                    );
-                    return Err(self.fault(error.hint("Is an = missing before it, or a } above?")));
-                }
+
                 [first, ..] => {
-                    let start = self.at;
-                    let is_operand = self.token(after_dot)?;
-                    let token = &self.bytes[start..self.at];
+                    let is_colon = *first == b':' && !rest.starts_with(b"::");
                     questions =
-                        (questions + usize::from(*first == b'?')).saturating_sub(usize::from(token == b":"));
-                    // The star of `.*` is no operator.
-                    after_operand = is_operand || (after_dot && token == b"*");
-                    after_dot = token == b".";
-                    item = if !in_value {
-                        Item::Key
-                    } else if after_operand {
-                        Item::Value
-                    } else {
-                        Item::Operand
+                        (questions + usize::from(*first == b'?')).saturating_sub(usize::from(is_colon));
+                    last = self.token(last)?;
+                    item = match last {
+                        _ if !in_value => Item::Key,
+                        Token::Operand | Token::Keyword => Item::Value,
+                        Token::Operator | Token::Dot => Item::Operand,
                     };
                 }
             }
@@ -149,32 +154,45 @@ impl Scanner<'_> {
         }
     }
 
-    /// Scans one token, or a whole bracket or string, and tells whether it can end an expression.
-    fn token(&mut self, after_dot: bool) -> Result<bool, Fault> {
+    /// Scans one token, or a whole bracket or string.
+    fn token(&mut self, last: Token) -> Result<Token, Fault> {
         match &self.bytes[self.at..] {
             [b'"', ..] => self.nested(Self::quoted)?,
             [b'<', b'<', ..] => self.nested(Self::heredoc)?,
             [b'(', ..] => self.bracketed(Place::Parentheses)?,
-            [b'[', ..] => self.bracketed(Place::Brackets)?,
+            [b'[', ..] => {
+                self.bracketed(if last == Token::Operand { Place::Index } else { Place::Brackets })?
+            }
+            [b'{', ..] | [b'!', ..] if last == Token::Operand && !self.rest().starts_with("!=") => {
+                return Err(self.fault(errors::after_value(self.source, self.at)));
+            }
             [b'{', ..] => {
                 let inside = &self.rest()[1..];
                 let first = &inside[first_token(inside)..];
-                self.bracketed(if &first[..name_length(first)] == "for" {
-                    Place::ForObject
-                } else {
-                    Place::Object
-                })?;
+                let is_loop = &first[..name_length(first)] == "for";
+                self.bracketed(if is_loop { Place::ForObject } else { Place::Object })?;
             }
-            [b'0'..=b'9', ..] => self.number(after_dot)?,
-            [first, ..] if starts_name(*first) && name_length(self.rest()) > 0 => {
-                self.at += name_length(self.rest())
+            [b'0'..=b'9', ..] => self.number(last == Token::Dot)?,
+            [b'<', ..] if last == Token::Operator => {
+                return Err(self.fault_here(
+                    "Missing expression",
+                    "A value must come before the <. A heredoc starts with <<.",
+                ));
             }
-            _ => {
-                self.at += self.operator_length()?;
-                return Ok(false);
+            [b'*', ..] if last == Token::Dot => self.at += 1,
+            rest => {
+                let name = &rest[..if starts_name(rest[0]) { name_length(self.rest()) } else { 0 }];
+                let length = if name.is_empty() { self.operator_length()? } else { name.len() };
+                self.at += length;
+                return Ok(match &rest[..length] {
+                    b"." => Token::Dot,
+                    b"if" | b"in" => Token::Keyword,
+                    _ if name.is_empty() => Token::Operator,
+                    _ => Token::Operand,
+                });
             }
         }
-        Ok(true)
+        Ok(Token::Operand)
     }
 
     fn operator_length(&self) -> Result<usize, Fault> {
@@ -254,6 +272,16 @@ impl Scanner<'_> {
             Place::Block => self.fault(self.error_at(open, "Unclosed block", "This block has no closing }.")),
             Place::Parentheses => self.unclosed(open, "parenthesis", ")"),
             Place::Brackets => self.unclosed(open, "bracket", "]"),
+            Place::Index => {
+                let mut fault = self.unclosed(open, "bracket", "]");
+
+                fault.errors.push(self.error_at(
+                    self.bytes.len(),
+                    "Missing ]",
+                    "The index that opened above is never closed.",
+                ));
+                fault
+            }
             Place::Sequence => self.unclosed(open, "template sequence", "}"),
             _ => self.unclosed(open, "object", "}"),
         }

@@ -2,8 +2,8 @@
 //!
 //! | in the source | in the copy | since hcl-rs |
 //! | --- | --- | --- |
-//! | a BOM, comments | spaces | rejects a BOM |
-//! | a newline inside brackets | a space | rejects some of them |
+//! | a BOM | left out, before this pass | rejects it |
+//! | a newline inside brackets, or a comment | spaces | rejects some of them |
 //! | the text of a string | dots | skips escapes inside directives |
 //! | a heredoc | a quoted string | finds its end and indentation wrongly |
 //! | a number | zeros | rounds it to 64 bits |
@@ -56,10 +56,7 @@ pub(super) fn repair(source: Source, form: Form) -> Repaired {
     let bytes = source.text.as_bytes();
     let mut scanner = Scanner { source, bytes, copy: bytes.to_vec(), at: 0, depth: 0, heredocs: Vec::new() };
     let scanned = match form {
-        Form::Body => {
-            scanner.blank(if source.text.starts_with('\u{feff}') { 3 } else { 0 });
-            scanner.code(Place::File, 0)
-        }
+        Form::Body => scanner.code(Place::File, 0),
         Form::Expression => scanner.code(Place::Expression, 0),
         Form::Template => scanner.bare_template(),
     };

@@ -1,0 +1,50 @@
+//! Syntax errors in JSON files, at the cause and on the line that Terraform names.
+
+use super::Source;
+use crate::Diagnostic;
+use crate::json::raw::message;
+
+pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnostic> {
+    let text = source.text;
+    let line_start: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    let offset = if error.is_eof() { text.len() } else { offset };
+    let invalid = |detail: &str, offset| Diagnostic::error("Invalid JSON", detail).at(source.span_at(offset));
+    let before = text[..offset].trim_end();
+    if before.ends_with(',') && text[offset..].starts_with(['}', ']']) {
+        return vec![invalid("JSON allows no comma after the last item.", before.len() - 1)];
+    }
+    let reason = message(error);
+    let cause = invalid(&format!("This is not JSON: {reason}."), offset);
+    let mut open = Vec::new();
+    for (at, bracket) in brackets(text).take_while(|(at, _)| *at < offset) {
+        if matches!(bracket, b'{' | b'[') { open.push((at, bracket)) } else { _ = open.pop() }
+    }
+    match open.last() {
+        Some(&(at, _)) if error.is_eof() => vec![invalid("This bracket is never closed.", at), cause],
+        Some(&(at, opener)) if reason.starts_with("expected `,`") => {
+            // Terraform skips the rest of the object or array, and points at what follows it.
+            let mut depth = 0;
+            let mut alike = brackets(text)
+                .filter(|(offset, bracket)| *offset >= at && [opener, opener + 2].contains(bracket));
+            let end = alike.find(|(_, bracket)| {
+                depth += if *bracket == opener { 1 } else { -1 };
+                depth == 0
+            });
+            let after = end.map_or("", |(end, _)| text[end + 1..].trim_start());
+            vec![cause, invalid("What ends before this could not be read.", text.len() - after.len())]
+        }
+        _ => vec![cause],
+    }
+}
+
+/// The brackets outside strings. A string that is not closed ends with its line.
+fn brackets(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        in_string = byte != b'\n' && in_string != (byte == b'"' && !is_escaped);
+        is_escaped = in_string && byte == b'\\' && !is_escaped;
+        !in_string && b"{}[]".contains(&byte)
+    })
+}
