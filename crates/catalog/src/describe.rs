@@ -41,6 +41,7 @@ fn block(flags: &str, schema: Rc<Schema>, details: &Details) -> Option<NestedBlo
         min_items: details.min,
         max_items: details.max,
         computed: flags.contains(flag::COMPUTED),
+        emptied: flags.contains(flag::EMPTIED),
         named_whole: flags.contains(flag::WHOLE),
         ..NestedBlock::new(nesting.map_or(Nesting::List, |(_, it)| it), schema, on_change(flags, details)?)
     })
@@ -64,6 +65,7 @@ fn attribute(flags: &str, ty: &Json, details: Details) -> Option<AttributeSchema
             causes => Recomputed::After(names(causes).into()),
         },
         replace_switch: details.switch.map(Str::from),
+        moot_if: details.moot.map(|(other, values)| (other.into(), names(values).into())),
         spelling: details.spelling.unwrap_or(Spelling::Exact),
         as_blocks: is_settable.then(|| as_blocks(&ty)).flatten(),
         ty,

@@ -49,6 +49,8 @@ pub mod flag {
     pub const MAP: char = 'M';
     /// The provider names the block as the cause of a replacement.
     pub const WHOLE: char = 'W';
+    /// A block that is removed stays, with its arguments unset.
+    pub const EMPTIED: char = 'E';
     /// What any change does. These also spell [`super::Details::edits`]. The first is the default.
     pub const UPDATES: char = 'U';
     pub const REPLACES: char = 'R';
@@ -69,6 +71,9 @@ pub struct Details {
     /// The boolean that makes any change a replacement.
     #[serde(skip_serializing_if = "is_default")]
     pub switch: Option<String>,
+    /// An attribute beside this one, and its values under which a change is ignored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub moot: Option<(String, Vec<String>)>,
     #[serde(skip_serializing_if = "is_default")]
     pub spelling: Option<Spelling>,
     /// The arguments whose update makes it unknown.

@@ -20,7 +20,11 @@ fn main() {
             if differences.is_empty() { Ok(()) } else { Err(differences.join("\n").into()) }
         })
     };
-    libtest_mimic::run(&Arguments::from_args(), case::find(&[folder]).unwrap().into_iter().map(trial).collect()).exit();
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        case::find(&[folder]).unwrap().into_iter().map(trial).collect(),
+    )
+    .exit();
 }
 
 fn replay(path: &Path) -> Result<Vec<String>> {
@@ -42,12 +46,19 @@ fn round(command: &Command, state: &str, expected: &Round) -> Result<Vec<String>
     let (status, plan) = sandbox.plan(&command.flags)?;
     ensure!(status == 0, "unexpected errors: {}", plan["diagnostics"]);
     let changes = expected.changes.as_ref().context("Terraform refused this round")?;
-    let mut differences = compare::entries("change", &decisions(changes), &decisions(&recording::changes_of(&plan)));
-    differences.extend(compare::entries("output", &expected.outputs.clone().unwrap_or_default(), &recording::outputs_of(&plan)));
+    let mut differences =
+        compare::entries("change", &decisions(changes), &decisions(&recording::changes_of(&plan)));
+    differences.extend(compare::entries(
+        "output",
+        &expected.outputs.clone().unwrap_or_default(),
+        &recording::outputs_of(&plan),
+    ));
     if differences.is_empty() {
         differences = compare::order(expected.order.as_ref().context("no order")?, &compare::waits_of(&plan));
     }
-    let undecided = items(&plan["resource_changes"]).iter().filter(|it| !items(&it["change"]["undecided_paths"]).is_empty());
+    let undecided = items(&plan["resource_changes"])
+        .iter()
+        .filter(|it| !items(&it["change"]["undecided_paths"]).is_empty());
     differences.extend(undecided.map(|change| format!("{} is undecided", change["address"])));
 
     let next = sandbox.simulate(&command.flags)?.1.context("simulate wrote no state")?;

@@ -20,6 +20,8 @@ pub struct Findings {
     pub outcomes: BTreeMap<String, BTreeMap<Edit, Outcome>>,
     /// Arguments and blocks that a create leaves unknown if they are not given.
     pub filled_in: BTreeSet<String>,
+    /// Blocks that stay when they are removed, with their arguments unset.
+    pub emptied: BTreeSet<String>,
     /// Paths whose outcome depended on what else was set.
     pub conditional: BTreeSet<String>,
     /// Blocks that the provider names as the cause, in place of the attribute inside.

@@ -102,6 +102,7 @@ impl Writer<'_> {
             (mode == "set", flag::SET),
             (mode == "map", flag::MAP),
             (mode != "set" && found.whole.contains(path), flag::WHOLE),
+            (found.emptied.contains(path), flag::EMPTIED),
             (is_all(flag::REPLACES), flag::REPLACES),
             (is_all(flag::KEEPERS), flag::KEEPERS),
             (is_all(flag::UNDECIDED), flag::UNDECIDED),

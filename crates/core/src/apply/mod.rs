@@ -80,6 +80,7 @@ pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
     let faults: FxHashMap<NodeIndex, Fault> = faults.iter().copied().collect();
     let graph = &plan.order.graph;
     let mut applier = Applier::new(plan);
+    applier.make_up_unread_results();
     let mut stopped = vec![false; graph.node_count()];
     let mut steps = Vec::new();
     for &node in &plan.order.sorted {

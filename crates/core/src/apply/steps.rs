@@ -3,6 +3,8 @@
 use planwalk_lang::{Diagnostic, Memo, Str, Value};
 
 use super::{Applier, Fault, Outcome, StepResult};
+use crate::PlanMode;
+use crate::address::InstanceAddr;
 use crate::eval::{Frame, InstanceId, PreparedBlock};
 use crate::plan::decide::{copy_marks, is_unchanged, propose};
 use crate::plan::outputs::unknown_as_null;
@@ -60,6 +62,24 @@ impl<'a> Applier<'a> {
         self.world.report(outcome)
     }
 
+    /// A real plan would have read these. Without results, what uses them would never settle.
+    pub fn make_up_unread_results(&mut self) {
+        let plan = self.plan;
+        for read in plan.reads.iter().filter(|read| !read.is_known && plan.mode == PlanMode::Normal) {
+            let (address, block) = (&read.address, plan.setting.blocks.get(read.item));
+            let value = self.made_up_result(block, address, &read.value);
+            self.state.ensure_instance(address, &block.provider).current =
+                Some(block.resource_type.encode(&value));
+            if let Some(instance) = self.world.values.find_instance(&plan.config, address.module()) {
+                self.world.values.set_object(instance, read.item, address.key.clone(), value);
+            }
+        }
+    }
+
+    fn made_up_result(&self, block: &PreparedBlock, address: &InstanceAddr, unread: &Value) -> Value {
+        copy_marks(unread, block.resource_type.complete(&unread.unmarked_deep(), self.seed.derive(address)))
+    }
+
     fn read(
         &mut self,
         subject: Subject,
@@ -73,10 +93,7 @@ impl<'a> Applier<'a> {
         let value = data::read(&self.world, &self.plan.providers, block, address, config, last, self.seed)
             .unwrap_or_else(|| {
                 self.world.diagnostics.push(data::unknown_result(address, block));
-                copy_marks(
-                    config,
-                    block.resource_type.complete(&data::unread(block, config), self.seed.derive(address)),
-                )
+                self.made_up_result(block, address, &data::unread(block, config))
             });
         self.state.ensure_instance(address, &block.provider).current =
             Some(block.resource_type.encode(&unknown_as_null(&value)));

@@ -1,6 +1,6 @@
 //! What a provider would plan for an object, worked out from its type's description.
 
-use planwalk_lang::{Fields, PathStep, Str, Value};
+use planwalk_lang::{Fields, Kind, PathStep, Str, Value};
 
 use super::computed::plan_computed;
 use super::equivalent::{equivalent, is_zero, may_stem_from};
@@ -30,11 +30,13 @@ impl ResourceType {
         if let Some(prior) =
             request.prior.filter(|prior| self.schema.has_recomputed && !prior.same_as(&value))
         {
-            let is_changed = |name: &&Str| !same_field(prior, &value, name);
-            let changed =
-                value.fields().into_iter().flat_map(Fields::keys).filter(is_changed).cloned().collect();
+            let changed = changed_names(prior, &value).cloned().collect();
             value = Walk { changed, ..walk.quiet() }.object(&self.schema, request.prior, request.config);
         }
+        // The older SDK stores new timeouts only along with another change.
+        let is_idle =
+            |prior: &&Value| self.legacy && changed_names(prior, &value).all(|name| &**name == "timeouts");
+        let value = request.prior.filter(is_idle).cloned().unwrap_or(value);
         Proposal { value, replace_paths: walk.replace_paths, undecided_paths: walk.undecided_paths }
     }
 }
@@ -76,7 +78,10 @@ impl<'a> Walk<'a> {
         map_fields(config, |name, configured| {
             let stored = prior.and_then(|prior| prior.get(name));
             if let Some(attribute) = schema.attributes.get(name) {
-                return self.attribute(name, attribute, stored, configured, Around { prior, config });
+                let value = self.attribute(name, attribute, stored, configured, Around { prior, config });
+                // To the older SDK, one unknown member makes a whole set unknown.
+                let is_blurred = matches!(&value.kind, Kind::Set(element, _) if element.is_primitive() && !value.is_wholly_known());
+                return if self.kind.legacy && is_blurred { Value::unknown(value.ty()) } else { value };
             }
             let Some(block) = schema.blocks.get(name) else { return configured.clone() };
             self.path.push(PathStep::Attr(name.clone()));
@@ -124,7 +129,15 @@ impl<'a> Walk<'a> {
             Origin::BuiltIn => *stored == wanted,
             _ => equivalent(stored, &wanted, attribute.spelling, legacy),
         };
-        if is_same {
+        let is_moot = attribute.moot_if.as_ref().is_some_and(|(other, values)| {
+            let given = around
+                .config
+                .get(other)
+                .filter(|it| !it.is_null())
+                .or(around.prior.and_then(|it| it.get(other)));
+            given.and_then(Value::as_str).is_some_and(|given| values.iter().any(|value| **value == *given))
+        });
+        if is_same || is_moot {
             return stored.clone();
         }
         let switch =
@@ -178,6 +191,7 @@ pub(super) fn map_fields(object: &Value, change: impl FnMut(&Str, &Value) -> Val
         .map_or_else(|| object.clone(), |fields| Value::object(fields.map(change)).with_marks(object.marks))
 }
 
-fn same_field(a: &Value, b: &Value, name: &str) -> bool {
-    a.get(name).zip(b.get(name)).is_some_and(|(a, b)| a.same_as(b))
+fn changed_names<'v>(prior: &'v Value, planned: &'v Value) -> impl Iterator<Item = &'v Str> {
+    let fields = planned.fields().into_iter().flat_map(Fields::iter);
+    fields.filter(|(name, value)| !prior.get(name).is_some_and(|it| it.same_as(value))).map(|(name, _)| name)
 }

@@ -8,6 +8,8 @@ use super::{Computed, NestedBlock, ResourceType, Schema, Seed};
 const ACCOUNT: &str = "123456789012";
 /// No value is made up longer than this, whatever length is asked for.
 const MAX_INVENTED_LENGTH: i64 = 4096;
+/// Configurations often take the first three of a list, such as of zones.
+const INVENTED_ITEMS: usize = 3;
 
 impl ResourceType {
     /// The object after a create or update: the planned one, with nothing left unknown.
@@ -79,6 +81,9 @@ impl Inventor<'_> {
                 self.empty_or_made_up(name, &value.ty(), seed)
             }
             Some(_) => self.made_up(name, &value.ty(), seed),
+            None if !value.is_known() && attribute.is_some_and(|it| it.required) => {
+                self.made_up(name, &value.ty(), seed)
+            }
             None => value.clone(),
         }
     }
@@ -112,6 +117,10 @@ impl Inventor<'_> {
     }
 
     fn made_up(&self, name: &str, ty: &Type, seed: Seed) -> Value {
+        let some = |element: &Type| -> Vec<Value> {
+            let count = if element.is_primitive() { INVENTED_ITEMS } else { 1 };
+            (0..count).map(|index| self.made_up(name, element, seed.derive(index))).collect()
+        };
         match ty {
             Type::Any | Type::String => Value::string(self.made_up_text(name, seed)),
             Type::Bool => Value::bool(false),
@@ -119,8 +128,8 @@ impl Inventor<'_> {
                 let bound = |name| self.planned.get(name).and_then(Value::as_i64);
                 Value::int(bound("min").zip(bound("max")).map_or(1, |(low, high)| seed.between(low, high)))
             }
-            Type::List(element) => Value::list((**element).clone(), [self.made_up(name, element, seed)]),
-            Type::Set(element) => Value::set((**element).clone(), [self.made_up(name, element, seed)]),
+            Type::List(element) => Value::list((**element).clone(), some(element)),
+            Type::Set(element) => Value::set((**element).clone(), some(element)),
             Type::Map(element) => Value::map((**element).clone(), Default::default()),
             Type::Tuple(parts) => Value::tuple(parts.iter().map(|part| self.made_up(name, part, seed))),
             Type::Object(parts) => {

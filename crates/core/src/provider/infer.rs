@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Block, Content, Diagnostic, Span, Str, Type, Value};
+use planwalk_lang::{Block, Content, Diagnostic, Span, Str, Type, Value, nearest};
 use serde::de::IgnoredAny;
 
 use super::{AttributeSchema, Computed, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema};
@@ -43,25 +43,23 @@ pub(super) fn resource_type(usage: &Usage) -> ResourceType {
 pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage) -> Rc<ResourceType> {
     let mut unlisted = Vec::new();
     let Some(schema) = with_usage(&known.schema, usage, &mut unlisted) else { return known };
-    let warning = |(name, span): (Str, Span)| {
-        let detail = format!(
-            "The catalogue's release of the provider has no \"{name}\" here in {}. It is planned as if your \
-             release had it.",
-            usage.name
-        );
-        Diagnostic::warning(format!("\"{name}\" is not in the catalogue"), detail)
-            .at(span)
-            .hint("Check the spelling: Terraform refuses a name that the provider lacks.")
+    Rc::new(ResourceType { schema, warnings: unlisted, ..(*known).clone() })
+}
+
+fn not_listed(name: &str, span: Span, known: &Schema) -> Diagnostic {
+    let detail = format!(
+        "The provider's release in the catalogue has no \"{name}\" here. It is planned as if your release had it."
+    );
+    let names = known.attributes.keys().chain(known.blocks.keys()).map(|name| &**name);
+    let hint = match nearest(name, names) {
+        Some(near) => format!("Did you mean \"{near}\"? Terraform refuses a name that the provider lacks."),
+        None => "Check the spelling: Terraform refuses a name that the provider lacks.".to_owned(),
     };
-    Rc::new(ResourceType {
-        schema,
-        warnings: unlisted.into_iter().map(warning).collect(),
-        ..(*known).clone()
-    })
+    Diagnostic::warning(format!("\"{name}\" is not in the catalogue"), detail).at(span).hint(hint)
 }
 
 /// `None` if the schema has it all.
-fn with_usage(known: &Schema, usage: &Usage, unlisted: &mut Vec<(Str, Span)>) -> Option<Schema> {
+fn with_usage(known: &Schema, usage: &Usage, unlisted: &mut Vec<Diagnostic>) -> Option<Schema> {
     let bodies = usage.blocks.iter().map(|block| block.arguments(&|name| labels(known, name))).collect();
     let written = with_written(known, bodies, unlisted);
     let schema = written.as_ref().unwrap_or(known);
@@ -79,7 +77,7 @@ fn with_usage(known: &Schema, usage: &Usage, unlisted: &mut Vec<(Str, Span)>) ->
     attributes.extend(stored.iter().map(|name| ((*name).into(), unlisted_attribute())));
     for (name, span) in read {
         if !attributes.contains_key(&name) {
-            unlisted.push((name.clone(), span));
+            unlisted.push(not_listed(&name, span, known));
         }
         attributes.insert(name, AttributeSchema { computed: Some(Computed::Remote), ..unlisted_attribute() });
     }
@@ -97,7 +95,7 @@ fn labels(schema: &Schema, name: &str) -> Option<usize> {
 }
 
 /// The schema with the arguments and blocks that these bodies add to it, if they add any.
-fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<(Str, Span)>) -> Option<Schema> {
+fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<Diagnostic>) -> Option<Schema> {
     let mut nested: BTreeMap<Str, (Span, Vec<Block>)> = BTreeMap::new();
     let mut arguments = BTreeMap::new();
     for body in bodies {
@@ -131,7 +129,7 @@ fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<(Str, S
         } else {
             let empty = Schema::new(BTreeMap::new(), BTreeMap::new());
             let schema = with_written(&empty, bodies(&empty), &mut Vec::new()).unwrap_or(empty);
-            unlisted.push((name.clone(), header));
+            unlisted.push(not_listed(&name, header, known));
             blocks.insert(
                 name,
                 NestedBlock {
@@ -144,8 +142,12 @@ fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<(Str, S
     if arguments.is_empty() && blocks.is_empty() {
         return None;
     }
-    unlisted.extend(arguments.clone());
-    let added = arguments.into_keys().map(|name| (name, unlisted_attribute()));
-    let attributes = known.attributes.clone().into_iter().chain(added).collect();
+    unlisted.extend(arguments.iter().map(|(name, span)| not_listed(name, *span, known)));
+    let mut attributes = known.attributes.clone();
+    if !arguments.is_empty() {
+        // The other release may take these in place of what this one requires.
+        attributes.values_mut().for_each(|it| (it.optional, it.required) = (it.is_settable(), false));
+    }
+    attributes.extend(arguments.into_keys().map(|name| (name, unlisted_attribute())));
     Some(Schema::new(attributes, known.blocks.clone().into_iter().chain(blocks).collect()))
 }

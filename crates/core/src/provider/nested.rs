@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use planwalk_lang::{PathStep, Str, Value};
+use planwalk_lang::{PathStep, Str, Type, Value};
 
 use super::change::Walk;
 use super::equivalent::{is_zero, may_stem_from};
+use super::stored::conform;
 use super::{Edit, Effect, NestedBlock, Nesting, Schema};
 
 type Labelled<'v> = (Option<Str>, &'v Value);
@@ -29,8 +30,14 @@ impl Walk<'_> {
         if after.is_empty() {
             match stored {
                 None if block.computed => return Value::unknown(block.ty()),
+                Some(_) if block.emptied && before.len() == 1 => {
+                    let blank = conform(&block.schema, &Value::null(Type::Any));
+                    return self.blocks(block, stored, &block.collect([(None, blank)]));
+                }
                 Some(stored)
-                    if before.is_empty() || block.on_change.effect(Edit::Unset) == Effect::Ignore =>
+                    if before.is_empty()
+                        || block.computed
+                        || block.on_change.effect(Edit::Unset) == Effect::Ignore =>
                 {
                     return stored.clone();
                 }

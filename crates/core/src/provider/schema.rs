@@ -59,6 +59,8 @@ pub struct AttributeSchema {
     pub on_change: OnChange,
     /// A boolean beside this attribute that makes any change of it a replacement.
     pub replace_switch: Option<Str>,
+    /// An attribute beside this one, and its values under which a change of this one is ignored.
+    pub moot_if: Option<(Str, Rc<[Str]>)>,
     pub spelling: Spelling,
     /// A list or set of objects can also be written as blocks.
     pub as_blocks: Option<NestedBlock>,
@@ -115,6 +117,8 @@ pub struct NestedBlock {
     pub on_change: OnChange,
     /// The provider fills it in if the configuration has none.
     pub computed: bool,
+    /// Removing it leaves it in place, with its arguments unset.
+    pub emptied: bool,
     /// The provider names the block as the cause of a replacement, not the attribute inside.
     pub named_whole: bool,
     pub inferred: bool,
@@ -181,8 +185,17 @@ impl Schema {
 
 impl NestedBlock {
     pub fn new(nesting: Nesting, schema: Rc<Schema>, on_change: OnChange) -> Self {
-        let (computed, named_whole, inferred) = (false, false, false);
-        Self { nesting, schema, min_items: 0, max_items: None, on_change, computed, named_whole, inferred }
+        Self {
+            nesting,
+            schema,
+            min_items: 0,
+            max_items: None,
+            on_change,
+            computed: false,
+            emptied: false,
+            named_whole: false,
+            inferred: false,
+        }
     }
 
     /// Blocks with a part of any type can differ in type, so they make a tuple or an object.
@@ -249,6 +262,7 @@ impl AttributeSchema {
             write_only: false,
             on_change,
             replace_switch: None,
+            moot_if: None,
             spelling: Spelling::Exact,
             as_blocks: None,
             inferred: false,

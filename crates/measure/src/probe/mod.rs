@@ -1,6 +1,8 @@
 //! The experiments on one type. Each edits many attributes at once and reads which of them the
 //! provider names as forcing replacement. A group is halved only when the provider refuses it.
 
+mod filled;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
@@ -42,6 +44,8 @@ impl Probe<'_> {
         let blocks = paths(|f| f.nested().is_some() && (f.is_block() || f.required || f.optional));
         self.lab.study(&arguments);
         self.found.legacy = self.lab.first_create(&[&arguments[..], &blocks].concat())?.legacy;
+        // A block can hide the default of an attribute beside it.
+        self.find_defaults(&[], &paths(|f| f.nested().is_none()));
         self.find_defaults(&blocks, &paths(|f| f.nested().is_none()));
 
         let groups = self.accepted_groups(&arguments);
@@ -54,8 +58,10 @@ impl Probe<'_> {
             self.try_edit(&level, Edit::Set);
             self.try_edit(&level, Edit::Unset);
         }
+        self.find_emptied(&blocks, &arguments);
         let in_set = |path: &&str| self.in_sets.values().any(|members| members.contains(*path));
-        let plain: Vec<Vec<&str>> = groups.iter().map(|group| group.iter().copied().filter(|path| !in_set(path)).collect()).collect();
+        let plain: Vec<Vec<&str>> =
+            groups.iter().map(|group| group.iter().copied().filter(|path| !in_set(path)).collect()).collect();
         let spelling: &[Edit] = if self.found.legacy { &SPELLING_EDITS } else { &[] };
         for edit in [Edit::Lower, Edit::Set, Edit::Unset].iter().chain(spelling) {
             plain.iter().for_each(|group| self.try_edit(group, *edit));
@@ -65,35 +71,9 @@ impl Probe<'_> {
         // Unknown values crash some providers, so they come late.
         plain.iter().for_each(|group| self.try_edit(group, Edit::Unknown));
         self.retry_doubtful(&arguments);
+        self.find_hidden_defaults(&arguments);
         self.order_directions(&arguments);
         Some(())
-    }
-
-    /// Plans creates that hold the blocks and nothing optional. A default is what comes back set,
-    /// and set alike whatever the required arguments are.
-    fn find_defaults(&mut self, blocks: &[&str], attributes: &[&str]) {
-        let config =
-            |lab: &Lab, which| lab.config(&lab.setting(blocks.iter().map(|b| (*b, json!(1)))), which);
-        let Some(first) = self.lab.create(|lab| config(lab, 0)) else {
-            if !blocks.is_empty() {
-                let (left, right) = blocks.split_at(blocks.len() / 2);
-                self.find_defaults(left, attributes);
-                if blocks.len() > 1 {
-                    self.find_defaults(right, attributes);
-                }
-            }
-            return;
-        };
-        let second = self.lab.create(|lab| config(lab, 1)).unwrap_or(first.clone());
-        let (block, given) = (self.lab.block, config(&self.lab, 0));
-        for path in attributes {
-            let value = at(block, &first.object, path);
-            let steady = value == at(block, &second.object, path) && !value.is_null() && value != UNKNOWN;
-            if let Some(field) = block.field(path).filter(|_| steady && at(block, &given, path).is_null()) {
-                self.lab.samples.avoid(path, &field.ty, value);
-                self.found.defaults.entry((*path).to_owned()).or_insert(value.clone());
-            }
-        }
     }
 
     /// Splits the arguments into groups that the provider takes together, and drops what it never takes.
@@ -198,8 +178,11 @@ impl Probe<'_> {
             let named =
                 planned.replace.iter().any(|cause| cause == path || (!is_block && is_inside(cause, path)));
             let around = planned.replace.iter().find(|cause| is_inside(path, cause));
+            let [before, after] = [&prior, &planned.object].map(|object| at(block, object, path));
+            let count = |blocks: &Value| blocks.as_array().map(Vec::len);
             let outcome = match around {
-                _ if at(block, &prior, path) == at(block, &planned.object, path) => Outcome::Ignored,
+                _ if is_block && count(before).is_some() && count(before) == count(after) => Outcome::Ignored,
+                _ if before == after => Outcome::Ignored,
                 _ if named || is_indirect => Outcome::Replace,
                 None => Outcome::Update,
                 Some(cause) => {
@@ -261,48 +244,6 @@ impl Probe<'_> {
                         self.found.conditional.insert((*path).to_owned());
                     }
                     _ => {}
-                }
-            }
-        }
-    }
-
-    /// Finds the computed attributes that an update in place makes unknown.
-    fn find_recomputed(&mut self, groups: &[Vec<&str>], computed: &[&str]) {
-        let (block, legacy) = (self.lab.block, self.found.legacy);
-        let unknown = |probe: &mut Self, paths: &[&str], moving: &dyn Fn(&str) -> bool| -> BTreeSet<String> {
-            let planned =
-                probe.experiment(paths, Edit::Raise, moving).map(|(_, p)| p.object).unwrap_or_default();
-            computed
-                .iter()
-                .filter(|path| at(block, &planned, path) == UNKNOWN)
-                .map(|p| (*p).to_owned())
-                .collect()
-        };
-        for group in groups {
-            let raise = |path: &str| self.found.outcomes.get(path)?.get(&Edit::Raise).copied();
-            let mut paths: Vec<&str> =
-                group.iter().copied().filter(|p| raise(p) == Some(Outcome::Update)).collect();
-            if !legacy {
-                // The framework recomputes only what the configuration leaves out.
-                let plain: Vec<&str> =
-                    paths.iter().copied().filter(|path| !computed.contains(path)).collect();
-                paths = if plain.is_empty() { paths.into_iter().take(1).collect() } else { plain };
-            }
-            let all = if paths.is_empty() { BTreeSet::new() } else { unknown(self, &paths, &|_| true) };
-            if !legacy {
-                self.found.volatile.extend(all);
-                continue;
-            }
-            if all.is_empty() {
-                continue;
-            }
-            let noise = unknown(self, &paths, &|_| false);
-            let top = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
-            let causes: BTreeSet<String> =
-                paths.iter().filter(|_| all != noise).map(|path| top(path)).collect();
-            for cause in causes {
-                for attribute in unknown(self, &paths, &|path| top(path) == cause).difference(&noise) {
-                    self.found.follows.entry(attribute.clone()).or_default().insert(cause.clone());
                 }
             }
         }

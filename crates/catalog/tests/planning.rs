@@ -1,0 +1,175 @@
+//! What no recording can show: other releases of a provider, unknown types, and the user's answers.
+
+use std::rc::Rc;
+
+use planwalk_catalog::Library;
+use planwalk_core::provider::attribute_name;
+use planwalk_core::{Config, Options, Plan, Providers, Sources, State, apply, plan};
+use planwalk_lang::json::from_plain;
+use serde_json::{Value, json};
+
+fn providers() -> Providers {
+    Providers { catalog: Some(Rc::new(Library::embedded())), ..Providers::default() }
+}
+
+fn plan_with(text: &str, state: &State, providers: &Providers) -> Plan {
+    let config = Config::load(&Sources::in_memory([("main.tf", text)])).unwrap();
+    plan(&config, state, &Options::default(), providers).unwrap()
+}
+
+fn applied(text: &str) -> State {
+    let done = apply(&plan_with(text, &State::default(), &providers()), &[]);
+    assert!(done.succeeded(), "{:?}", done.diagnostics);
+    done.state
+}
+
+/// A state with one object, named `a`.
+fn stored(mode: &str, kind: &str, attributes: Value) -> State {
+    let provider =
+        format!("provider[\"registry.terraform.io/hashicorp/{}\"]", kind.split('_').next().unwrap());
+    let resource = json!({"mode": mode, "type": kind, "name": "a", "provider": provider, "instances": [{"attributes": attributes}]});
+    State::parse(
+        json!({"version": 4, "serial": 1, "lineage": "x", "resources": [resource]}).to_string().as_bytes(),
+    )
+    .unwrap()
+}
+
+/// The first change's action, then what forces (`!`) or may force (`?`) replacement.
+fn summary(plan: &Plan) -> String {
+    let change = &plan.changes[0];
+    let marked = [("!", &change.replace_paths), ("?", &change.undecided_paths)];
+    let paths = marked
+        .iter()
+        .flat_map(|(mark, paths)| paths.iter().map(move |path| format!(" {mark}{}", attribute_name(path))));
+    format!("{:?}{}", change.action, paths.collect::<String>())
+}
+
+fn decide(text: &str, state: &State) -> String {
+    summary(&plan_with(text, state, &providers()))
+}
+
+fn warnings(plan: &Plan) -> Vec<&str> {
+    plan.warnings.iter().map(|warning| warning.summary.as_str()).collect()
+}
+
+#[test]
+fn an_uncatalogued_type_asks_before_it_replaces() {
+    let text = |size, port| {
+        format!(
+            "resource \"acme_box\" \"a\" {{\n size = {size}\n zones = [\"b\", \"a\"]\n rule {{ port = {port} }}\n}}"
+        )
+    };
+    let attributes =
+        json!({"id": "1", "size": "2", "zones": ["a", "b"], "url": "u", "rule": [{"port": 80, "id": "r"}]});
+    let state = stored("managed", "acme_box", attributes);
+    let unchanged = plan_with(&text(2, 80), &state, &providers());
+    assert_eq!(summary(&unchanged), "NoOp");
+    assert_eq!(warnings(&unchanged), ["acme_box is not in the catalogue"]);
+    assert_eq!(decide(&text(3, 81), &state), "Update ?rule ?size");
+    for (replaces, expected) in [(true, "DeleteThenCreate !size"), (false, "Update")] {
+        let answers = [(("acme_box".into(), "size".into()), replaces)].into();
+        assert_eq!(
+            summary(&plan_with(&text(3, 80), &state, &Providers { answers, ..providers() })),
+            expected
+        );
+    }
+    assert_eq!(decide(&text(2, 80), &applied(&text(2, 80))), "NoOp");
+}
+
+#[test]
+fn an_argument_from_another_release_still_plans() {
+    let text = |vpc| format!("resource \"aws_eip\" \"a\" {{ vpc = {vpc} }}");
+    let state = stored("managed", "aws_eip", json!({"id": "e", "vpc": true, "dropped": 1, "tags": null}));
+    let unchanged = plan_with(&text(true), &state, &providers());
+    assert_eq!(summary(&unchanged), "NoOp");
+    assert_eq!(warnings(&unchanged), ["\"vpc\" is not in the catalogue"]);
+    let changed = plan_with(&text(false), &state, &providers());
+    assert_eq!(summary(&changed), "Update ?vpc");
+    assert!(apply(&changed, &[]).state.to_json().contains("\"dropped\": 1"));
+}
+
+#[test]
+fn an_older_state_lacks_defaults_and_has_other_types() {
+    let state =
+        stored("managed", "aws_vpc", json!({"id": "v", "cidr_block": "10.0.0.0/16", "owner_id": [{}]}));
+    let text = "provider \"aws\" { region = \"eu-west-1\" }\nresource \"aws_vpc\" \"a\" { cidr_block = \"10.0.0.0/16\" }";
+    assert_eq!(decide(text, &state), "NoOp");
+}
+
+#[test]
+fn the_providers_region_replaces_what_follows_it() {
+    let text = |region| {
+        format!("provider \"aws\" {{ region = \"{region}\" }}\nresource \"aws_sqs_queue\" \"a\" {{}}")
+    };
+    assert_eq!(decide(&text("eu-west-2"), &applied(&text("eu-west-1"))), "DeleteThenCreate !region");
+}
+
+#[test]
+fn shrinking_a_disk_replaces_it_and_growing_does_not() {
+    let text = |size| format!("resource \"google_compute_disk\" \"a\" {{\n name = \"a\"\n size = {size}\n}}");
+    let state = applied(&text(10));
+    assert_eq!(decide(&text(20), &state), "Update");
+    assert_eq!(decide(&text(5), &state), "DeleteThenCreate !size");
+}
+
+#[test]
+fn labels_that_others_added_stay() {
+    let text = |team| {
+        format!(
+            "resource \"google_pubsub_topic\" \"a\" {{\n name = \"a\"\n labels = {{ team = \"{team}\" }}\n}}"
+        )
+    };
+    let own = json!({"team": "x"});
+    let attributes = json!({"id": "a", "name": "a", "labels": own, "terraform_labels": own, "effective_labels": {"team": "x", "by": "api"}});
+    let state = stored("managed", "google_pubsub_topic", attributes);
+    assert_eq!(decide(&text("x"), &state), "NoOp");
+    let changed = plan_with(&text("y"), &state, &providers());
+    let labels = changed.changes[0].after.get("effective_labels").unwrap();
+    assert_eq!(planwalk_lang::json::to_plain(labels), r#"{"by":"api","team":"y"}"#);
+}
+
+#[test]
+fn what_only_the_catalogue_calls_sensitive_is_marked_at_any_depth() {
+    let text = r#"resource "azurerm_linux_web_app" "a" {
+      name = "a"
+      location = "West Europe"
+      resource_group_name = "a"
+      service_plan_id = "p"
+      site_config {}
+      connection_string {
+        name = "db"
+        type = "MySql"
+        value = "hunter2"
+      }
+    }"#;
+    for state in [State::default(), applied(text)] {
+        let shown = plan_with(text, &state, &providers()).changes[0].after.to_string();
+        assert!(shown.contains("West Europe") && !shown.contains("hunter2"), "{shown}");
+    }
+}
+
+#[test]
+fn a_data_source_keeps_its_result_only_while_its_arguments_stay() {
+    let text = |arguments| format!("data \"aws_availability_zones\" \"a\" {{ {arguments} }}");
+    let state =
+        stored("data", "aws_availability_zones", json!({"id": "r", "state": "available", "names": ["old"]}));
+    let names = |arguments, providers: &Providers| {
+        let plan = plan_with(&text(arguments), &state, providers);
+        assert_eq!(plan.warnings.is_empty(), plan.reads[0].is_known);
+        Some(plan.reads[0].value.get("names")?.items()?[0].as_str()?.to_owned())
+    };
+    assert_eq!(names("state = \"available\"", &providers()).as_deref(), Some("old"));
+    assert_eq!(names("state = \"impaired\"", &providers()), None);
+    assert_eq!(names("", &providers()), None);
+    let supplied =
+        [("data.aws_availability_zones.a".into(), from_plain(r#"{"names": ["new"]}"#).unwrap())].into();
+    assert_eq!(names("", &Providers { supplied, ..providers() }).as_deref(), Some("new"));
+}
+
+#[test]
+fn a_simulated_apply_makes_up_what_could_not_be_read() {
+    let text = r#"
+        data "aws_ami" "a" { owners = ["amazon"] }
+        resource "aws_instance" "a" { ami = data.aws_ami.a.id }"#;
+    assert_eq!(decide(text, &applied(text)), "NoOp");
+}
