@@ -14,7 +14,7 @@ mod state;
 mod text;
 
 use check::{Baseline, Candidate};
-pub use moves::moved_blocks;
+pub use moves::{displaced_values, moved_blocks};
 use planwalk_core::{Cycle, Failure, Plan};
 use planwalk_view::{Fix, Hazard, RunMode, Scenario};
 pub use state::edit_state;

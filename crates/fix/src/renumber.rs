@@ -38,32 +38,35 @@ pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
     vec![Candidate { kind: FixKind::RenumberState, title, explanation, goal: Goal::LessChurn, runs }]
 }
 
-/// For one resource, the new index of each object that should move. Empty if none has shifted.
-pub fn shifts(plan: &Plan, own: &[Change]) -> BTreeMap<u64, u64> {
-    let block = own[0].item.and_then(|item| plan.config.resource(item));
+fn index(change: &Change) -> Option<u64> {
+    if let Key::Index(index) = change.address.key { Some(index) } else { None }
+}
+
+/// Among one resource's changes, each pair of an object and the other instance that now has its arguments.
+pub fn shifted<'a>(plan: &Plan, own: &'a [Change]) -> Vec<(&'a Change, &'a Change)> {
+    let block = own[0].item.and_then(|item| plan.config.resource(item)).filter(|_| own.len() > 1);
     if !block.is_some_and(|it| matches!(it.repetition, Repetition::Count(_)) && it.name.mode == Mode::Managed)
     {
-        return BTreeMap::new();
+        return Vec::new();
     }
-    let index = |change: &Change| if let Key::Index(index) = change.address.key { Some(index) } else { None };
     let changed =
         || own.iter().filter(|it| it.action != Action::NoOp && it.deposed.is_none() && index(it).is_some());
     let old: Vec<&Change> = changed().filter(|change| !change.before.is_null()).collect();
     let new: Vec<&Change> =
         changed().filter(|change| !change.after.is_null() && matching::is_telling(change)).collect();
-    let matched: BTreeMap<u64, u64> =
-        matching::pairs(&old, &new).into_iter().filter_map(|(a, b)| index(a).zip(index(b))).collect();
-    let mut wanted: BTreeMap<u64, u64> = matched.into_iter().filter(|(old, new)| old != new).collect();
+    matching::pairs(&old, &new).into_iter().filter(|(old, new)| old.address != new.address).collect()
+}
 
+/// For one resource, the new index of each object that should move. Empty if none has shifted.
+fn shifts(plan: &Plan, own: &[Change]) -> BTreeMap<u64, u64> {
+    let mut wanted: BTreeMap<u64, u64> =
+        shifted(plan, own).into_iter().filter_map(|(a, b)| index(a).zip(index(b))).collect();
     let taken: BTreeSet<u64> = wanted.values().copied().collect();
-    let displaced: Vec<u64> = old
-        .iter()
-        .filter_map(|it| index(it))
-        .filter(|it| taken.contains(it) && !wanted.contains_key(it))
-        .collect();
+    let existing =
+        own.iter().filter(|change| !change.before.is_null() && change.deposed.is_none()).filter_map(index);
+    let (displaced, staying): (Vec<u64>, Vec<u64>) =
+        existing.filter(|it| !wanted.contains_key(it)).partition(|it| taken.contains(it));
     let count = own.iter().filter(|change| !change.after.is_null()).count() as u64;
-    let staying: BTreeSet<u64> =
-        own.iter().filter_map(index).filter(|index| !wanted.contains_key(index)).collect();
-    wanted.extend(displaced.into_iter().zip((count..).filter(|index| !staying.contains(index))));
+    wanted.extend(displaced.into_iter().zip((count..).filter(|index| staying.binary_search(index).is_err())));
     wanted
 }

@@ -30,6 +30,7 @@ use crate::address::{InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
 use crate::eval::{InstanceId, Phase, Setting, Values, World};
 use crate::order::{self, Order, Step};
+use crate::provider::ResourceType;
 use crate::traversal::Reached;
 use crate::{Config, Failure, Options, PlanMode, Providers, Rules, State};
 
@@ -141,6 +142,23 @@ impl Plan {
     pub fn evaluate(&self, module: &ModulePath, expr: &Expr) -> Option<Value> {
         let instance = self.values.find_instance(&self.config, module)?;
         World::new(&self.setting, Phase::Plan, self.values.clone()).frame(instance).evaluate(expr).ok()
+    }
+
+    /// The type of an instance that is configured, or in [`Self::prior`].
+    pub fn type_of(&self, address: &InstanceAddr) -> Option<Rc<ResourceType>> {
+        let stored = || {
+            self.setting
+                .blocks
+                .type_of(
+                    &self.prior.resources.get(&address.resource)?.provider.source,
+                    &address.resource.name,
+                )
+                .ok()
+        };
+        self.config
+            .find_block(&address.block())
+            .map(|item| self.setting.blocks.get(item).resource_type.clone())
+            .or_else(stored)
     }
 
     /// The value of any object of [`Self::prior`] or of the state that was planned against.

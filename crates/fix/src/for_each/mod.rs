@@ -26,7 +26,7 @@ pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
         if let Some(item) = own[0].item
             && let Some((text, list)) =
                 config.resource(item).and_then(|resource| counted_list(config, resource))
-            && !renumber::shifts(baseline.plan, own).is_empty()
+            && !renumber::shifted(baseline.plan, own).is_empty()
         {
             lists.entry((config.item(item).module, text)).or_insert((list, &own[0]));
         }

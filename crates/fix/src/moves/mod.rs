@@ -26,6 +26,16 @@ pub fn moved_blocks(scenario: &Scenario, simulator: &dyn Simulator) -> Option<St
     Some(blocks::write(plan, &find(scenario, plan, simulator)))
 }
 
+/// Pairs of changes in which the second is to get the arguments that the first has now:
+/// an object under a new name, or an item that has shifted in a counted list.
+pub fn displaced_values(plan: &Plan) -> Vec<(&Change, &Change)> {
+    let [old, new] = sides(plan);
+    let mut pairs = matching::pairs(&old, &new);
+    let counted = plan.changes.chunk_by(|a, b| a.address.resource == b.address.resource);
+    pairs.extend(counted.flat_map(|own| crate::renumber::shifted(plan, own)));
+    pairs
+}
+
 pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
     let moves = find(baseline.scenario, baseline.plan, baseline.simulator);
     let Some((from, to)) = moves.first() else { return Vec::new() };

@@ -1,0 +1,24 @@
+//! Says what a plan does not: why each step waits, what can break, and what happens when.
+//!
+//! It reads the results of `planwalk-core` and decides no order. A [`Run`] is one planned scenario, and the
+//! [`Engine`] answers the page's requests about it.
+
+mod cast;
+mod details;
+mod engine;
+mod examples;
+pub mod hazards;
+mod hcp;
+mod locate;
+mod masking;
+mod options;
+mod outcome;
+mod picture;
+pub mod reasons;
+mod run;
+mod schedule;
+
+pub use engine::{Engine, Replanner};
+pub use outcome::Unknown;
+pub use run::{Planned, Run};
+pub use schedule::{Moment, Simulation};

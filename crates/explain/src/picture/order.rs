@@ -1,0 +1,160 @@
+//! The order as it is drawn: steps in waves, and only the junctions that save edges.
+
+use fixedbitset::FixedBitSet;
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+use planwalk_core::order::{Rule, Source};
+use planwalk_core::traversal::Reached;
+use planwalk_core::{Outcome, Plan};
+use planwalk_view::{self as view, StepStatus, Track};
+
+use super::frames::Timeline;
+use super::step_kind;
+use crate::Planned;
+
+/// Up to this many nodes, a wait that other waits imply is not drawn.
+const MAX_NODES_TO_REDUCE: usize = 512;
+/// A junction with at most this many waits on one side is drawn as plain edges.
+const FEW: usize = 3;
+
+pub struct Drawn {
+    /// Each with its wave, in the order of the view.
+    nodes: Vec<(NodeIndex, u32)>,
+    index_of: Vec<Option<u32>>,
+    waits: Vec<view::Wait>,
+}
+
+/// A drawn node that another waits for.
+#[derive(Clone, Copy)]
+struct Feed {
+    node: NodeIndex,
+    from_state: bool,
+    reversed: bool,
+}
+
+impl Drawn {
+    pub fn new(plan: &Plan) -> Self {
+        let graph = &plan.order.graph;
+        let leads_to_step = Reached::search(graph, plan.order.steps().map(|(node, _)| node), Incoming);
+        let mut passed_on: Vec<Vec<Feed>> = vec![Vec::new(); graph.node_count()];
+        let mut next_wave = vec![0; graph.node_count()];
+        let mut drawn: Vec<(NodeIndex, u32, Vec<Feed>)> = Vec::new();
+        for &node in plan.order.sorted.iter().filter(|node| leads_to_step.contains(**node)) {
+            let mut feeds: Vec<Feed> = Vec::new();
+            for edge in graph.edges_directed(node, Incoming) {
+                let wait = edge.weight();
+                let (from_state, reversed) = (
+                    matches!(wait.source, Source::State(_)) && wait.rule != Rule::OwnDelete,
+                    wait.turned.is_some(),
+                );
+                let extend = |feed: &Feed| Feed {
+                    node: feed.node,
+                    from_state: feed.from_state || from_state,
+                    reversed: feed.reversed || reversed,
+                };
+                feeds.extend(passed_on[edge.source().index()].iter().map(extend));
+            }
+            feeds.sort_by_key(|feed| (feed.node, feed.from_state));
+            feeds.dedup_by_key(|feed| feed.node);
+            let is_step = graph[node].step().is_some();
+            let is_narrow = feeds.len() <= 1
+                || (feeds.len() <= FEW && graph.neighbors_directed(node, Outgoing).nth(FEW).is_none());
+            if !is_step && is_narrow {
+                passed_on[node.index()] = feeds;
+                continue;
+            }
+            let wave = feeds.iter().map(|feed| next_wave[feed.node.index()]).max().unwrap_or(0);
+            next_wave[node.index()] = wave + u32::from(is_step);
+            passed_on[node.index()] = vec![Feed { node, from_state: false, reversed: false }];
+            drawn.push((node, wave, feeds));
+        }
+        drawn.sort_by_key(|(node, wave, _)| (*wave, graph[*node].step().map(|step| step.change)));
+        let mut index_of = vec![None; graph.node_count()];
+        (0..).zip(&drawn).for_each(|(at, (node, ..))| index_of[node.index()] = Some(at));
+        let wait = |then: u32, feed: &Feed| {
+            Some(view::Wait {
+                first: index_of[feed.node.index()]?,
+                then,
+                from_state: feed.from_state,
+                reversed: feed.reversed,
+            })
+        };
+        let mut waits: Vec<view::Wait> = (0..)
+            .zip(&drawn)
+            .flat_map(|(then, (.., feeds))| feeds.iter().filter_map(move |feed| wait(then, feed)))
+            .collect();
+        if drawn.len() <= MAX_NODES_TO_REDUCE {
+            drop_implied(&mut waits, drawn.len());
+        }
+        Self { nodes: drawn.into_iter().map(|(node, wave, _)| (node, wave)).collect(), index_of, waits }
+    }
+
+    pub fn index_of(&self, node: NodeIndex) -> Option<u32> {
+        self.index_of[node.index()]
+    }
+
+    pub fn node(&self, index: u32) -> Option<NodeIndex> {
+        self.nodes.get(index as usize).map(|(node, _)| *node)
+    }
+
+    /// The steps that a drawn node waits for directly, or through junctions.
+    pub fn steps_before(&self, plan: &Plan, index: u32) -> Vec<u32> {
+        let (mut found, mut pending) = (std::collections::BTreeSet::new(), vec![index]);
+        let is_step = |index: &u32| self.node(*index).is_some_and(|node| plan.order.step(node).is_some());
+        while let Some(then) = pending.pop() {
+            let own = &self.waits[self.waits.partition_point(|wait| wait.then < then)..];
+            let firsts = own.iter().take_while(|wait| wait.then == then).map(|wait| wait.first);
+            pending.extend(firsts.filter(|first| found.insert(*first) && !is_step(first)));
+        }
+        found.into_iter().filter(is_step).collect()
+    }
+
+    pub fn to_view(&self, run: &Planned, timeline: &Timeline) -> view::Order {
+        let step = |node: NodeIndex| {
+            let (step, thing) = (run.plan.order.step(node)?, run.cast().thing_at[node.index()]?);
+            let (id, change) = (run.plan.step_id(step), run.cast().things[thing].entry as u32);
+            Some(view::Step {
+                id,
+                kind: step_kind(step.verb),
+                change,
+                object: thing as u32,
+                status: status(node, timeline),
+            })
+        };
+        view::Order {
+            nodes: self.nodes.iter().map(|&(node, wave)| view::Node { wave, step: step(node) }).collect(),
+            waits: self.waits.clone(),
+            waves: self.nodes.last().map_or(0, |(_, wave)| wave + 1),
+        }
+    }
+}
+
+fn status(node: NodeIndex, timeline: &Timeline) -> Track<StepStatus> {
+    let mut status = Track::new(StepStatus::Waiting);
+    match timeline.spans[node.index()] {
+        Some((start, end)) => {
+            let has_failed =
+                timeline.results[node.index()].is_some_and(|result| result.outcome == Outcome::Failed);
+            status.changes = vec![
+                (start, StepStatus::Running),
+                (end, if has_failed { StepStatus::Failed } else { StepStatus::Done }),
+            ];
+        }
+        None => status.set(timeline.end(), StepStatus::Skipped),
+    }
+    status
+}
+
+/// The waits are sorted by their later end, and each runs from a lower index to a higher one.
+fn drop_implied(waits: &mut Vec<view::Wait>, nodes: usize) {
+    let empty = FixedBitSet::with_capacity(nodes);
+    let (mut ancestors, mut implied) = (vec![empty.clone(); nodes], vec![empty; nodes]);
+    for wait in waits.iter() {
+        let further = ancestors[wait.first as usize].clone();
+        implied[wait.then as usize].union_with(&further);
+        ancestors[wait.then as usize].union_with(&further);
+        ancestors[wait.then as usize].insert(wait.first as usize);
+    }
+    waits.retain(|wait| !implied[wait.then as usize].contains(wait.first as usize));
+}

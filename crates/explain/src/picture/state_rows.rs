@@ -1,0 +1,93 @@
+//! The entries of the state, as they change during the run.
+
+use std::rc::Rc;
+
+use planwalk_core::address::{BlockAddr, InstanceAddr};
+use planwalk_core::state::Object;
+use planwalk_lang::{Str, Value};
+use planwalk_view::{StateEntry, StateRow, Track};
+use rustc_hash::FxHashMap;
+
+use super::captions::public_id;
+use super::frames::Timeline;
+use super::objects::written;
+use crate::Planned;
+
+#[derive(Default)]
+struct Lists {
+    /// Most objects share their list with others, so the pointer finds it.
+    by_pointer: FxHashMap<*const BlockAddr, u32>,
+    by_content: FxHashMap<Rc<[BlockAddr]>, u32>,
+    lists: Vec<Vec<String>>,
+}
+
+pub fn rows(run: &Planned, timeline: &Timeline) -> (Vec<StateRow>, Vec<Vec<String>>) {
+    let mut lists = Lists::default();
+    let rows =
+        (0..run.cast().things.len()).filter_map(|thing| row(run, timeline, thing, &mut lists)).collect();
+    (rows, lists.lists)
+}
+
+fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Option<StateRow> {
+    let (plan, thing, entry) = (&run.plan, &run.cast().things[at], run.cast().entry_of(at));
+    let (address, deposed) = (&entry.address, entry.deposed.as_ref());
+    let mut track = Track::new(None);
+    if let Some(before) = thing.before.as_ref().filter(|_| at == entry.things.start) {
+        let moved =
+            plan.moves.binary_search_by(|moved| moved.to.cmp(address)).ok().map(|at| &plan.moves[at].from);
+        let origin = moved.unwrap_or(address);
+        track.first =
+            run.state.object(origin, deposed).map(|object| lists.entry(origin, deposed, object, before));
+        if run.apply_skipped().is_none() {
+            let refreshed = plan
+                .prior
+                .object(address, deposed)
+                .map(|object| lists.entry(address, deposed, object, before));
+            let when = if moved.is_some() { timeline.moved_at } else { timeline.planned_at };
+            refreshed.into_iter().for_each(|refreshed| track.set(when, Some(refreshed)));
+        }
+    }
+    if let (Some((end, value)), Some(object)) =
+        (written(run, timeline, at), run.next_state().object(address, None))
+    {
+        track.set(end, Some(lists.entry(address, None, object, value)));
+    }
+    let successor = (at + 1 < entry.things.end).then(|| run.cast().things[at + 1].write).flatten();
+    if let Some((end, key)) = successor
+        .and_then(|node| Some((timeline.done_at(node)?, timeline.results[node.index()]?.deposed.as_ref()?)))
+    {
+        track.set(end, track.last().clone().map(|old| StateEntry { deposed: Some(key.to_string()), ..old }));
+    }
+    let is_gone = entry.is_dropped && run.next_state().instance(address).is_none();
+    let removed_at =
+        thing.removal.and_then(|node| timeline.done_at(node)).or(is_gone.then(|| timeline.end()));
+    removed_at.into_iter().for_each(|end| track.set(end, None));
+    (track.first.is_some() || !track.changes.is_empty())
+        .then_some(StateRow { object: at as u32, entry: track })
+}
+
+impl Lists {
+    fn entry(
+        &mut self,
+        address: &InstanceAddr,
+        deposed: Option<&Str>,
+        object: &Object,
+        value: &Value,
+    ) -> StateEntry {
+        let list = &object.dependencies;
+        let dependencies = *self.by_pointer.entry(list.as_ptr()).or_insert_with(|| {
+            *self.by_content.entry(list.clone()).or_insert_with(|| {
+                self.lists.push(list.iter().map(ToString::to_string).collect());
+                self.lists.len() as u32 - 1
+            })
+        });
+        StateEntry {
+            address: address.to_string(),
+            deposed: deposed.map(ToString::to_string),
+            id: public_id(value).to_owned(),
+            tainted: object.tainted,
+            create_before_destroy: object.create_before_destroy,
+            dependencies,
+        }
+    }
+}

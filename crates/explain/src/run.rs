@@ -1,0 +1,107 @@
+//! One scenario, planned.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use planwalk_core::provider::Catalog;
+use planwalk_core::{Config, Failure, FileSystem, Input, MemoryFiles, Plan, Sources, State};
+use planwalk_view::Scenario;
+
+use crate::cast::Cast;
+use crate::hazards::{self, Hazard};
+use crate::options::{options, providers};
+use crate::schedule::{self, Simulation};
+
+pub struct Run {
+    pub sources: Rc<Sources>,
+    /// There if the files load, even if planning then fails.
+    pub config: Option<Rc<Config>>,
+    pub outcome: Result<Planned, Failure>,
+    /// What diagnostics call the state.
+    pub(crate) state_name: String,
+}
+
+pub struct Planned {
+    pub plan: Plan,
+    /// The state as it was given.
+    pub state: State,
+    pub(crate) settings: Settings,
+    cast: OnceCell<Cast>,
+    hazards: OnceCell<Vec<Hazard>>,
+    simulation: OnceCell<Simulation>,
+}
+
+/// The parts of a scenario that still matter once it is planned.
+pub(crate) struct Settings {
+    pub api: planwalk_view::RemoteApi,
+    pub schedule: planwalk_view::ScheduleOptions,
+    pub is_hcp: bool,
+    pub allow_empty_apply: bool,
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Self {
+        let files = Rc::new(scenario.files.iter().collect::<MemoryFiles>());
+        Self::from_outside(scenario, files, ("terraform.tfstate", scenario.state.as_bytes()), &[], catalog)
+    }
+
+    /// Takes only the settings from `scenario`. `state` is a name for messages, and the bytes.
+    pub fn from_outside(
+        scenario: &Scenario,
+        files: Rc<dyn FileSystem>,
+        state: (&str, &[u8]),
+        inputs: &[Input],
+        catalog: &Rc<dyn Catalog>,
+    ) -> Self {
+        let (sources, options) = (Sources::new(files), options(scenario, inputs));
+        let loaded = Config::load_with_inputs(&sources, &options.inputs);
+        let config = loaded.as_ref().ok().cloned();
+        let (state_name, bytes) = state;
+        let outcome = loaded.and_then(|config| {
+            let state =
+                State::parse(bytes).map_err(|error| error.into_diagnostic(&sources, state_name, bytes))?;
+            let plan = planwalk_core::plan(&config, &state, &options, &providers(scenario, catalog)?)?;
+            let settings = Settings {
+                api: scenario.api.clone(),
+                schedule: scenario.schedule.clone(),
+                is_hcp: scenario.behaviour.like == planwalk_view::BehavesLike::Hcp,
+                allow_empty_apply: scenario.run.allow_empty_apply,
+            };
+            Ok(Planned {
+                plan,
+                state,
+                settings,
+                cast: OnceCell::new(),
+                hazards: OnceCell::new(),
+                simulation: OnceCell::new(),
+            })
+        });
+        Self { sources, config, outcome, state_name: state_name.to_owned() }
+    }
+}
+
+impl Planned {
+    pub(crate) fn cast(&self) -> &Cast {
+        self.cast.get_or_init(|| Cast::new(&self.plan, &self.state))
+    }
+
+    /// Warnings first, then gaps.
+    pub fn hazards(&self) -> &[Hazard] {
+        self.hazards.get_or_init(|| hazards::find(&self.plan, self.cast(), &self.settings.api.rules))
+    }
+
+    /// The apply, on the schedule that the scenario picks.
+    pub fn simulation(&self) -> &Simulation {
+        self.simulation.get_or_init(|| schedule::simulate(self))
+    }
+
+    /// Why HCP Terraform would not apply this plan, if the scenario behaves like it.
+    pub fn apply_skipped(&self) -> Option<&'static str> {
+        crate::hcp::why_skipped(self)
+    }
+
+    /// The state that the run leaves.
+    pub fn next_state(&self) -> &State {
+        if self.apply_skipped().is_some() { &self.state } else { &self.simulation().applied.state }
+    }
+}
