@@ -7,6 +7,8 @@ declare module "planwalk-ui" {
 
 declare module "planwalk-engine" {
   export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function addCatalog(provider: string, text: string): void;
+  export function missingCatalogs(): string[];
 }
 
 declare module "planwalk-extras" {

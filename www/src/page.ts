@@ -1,6 +1,7 @@
 import { type Assets, assetsAt } from "./assets";
 import { inlined } from "./inlined";
 import { keepForOffline } from "./offline";
+import { loadPrepared } from "./prepared";
 import { Runtime } from "./runtime";
 
 /** The folder that `planwalk serve` was started on, if any. */
@@ -13,7 +14,8 @@ async function start(root: HTMLElement, base: string): Promise<void> {
   try {
     const exported = await inlined();
     const assets = exported?.assets ?? assetsAt(base);
-    const [runtime, scenario] = await Promise.all([Runtime.load(assets), opened(assets)]);
+    const prepared = exported ? undefined : loadPrepared(assets);
+    const [runtime, scenario] = await Promise.all([Runtime.load(assets, prepared), opened(assets)]);
     root.replaceChildren();
     const [link, file] = [runtime.handover.link, exported?.file];
     runtime.mount(root, {

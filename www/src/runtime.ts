@@ -4,6 +4,7 @@ import { Editor } from "./editor/editor";
 import { Engine } from "./engine";
 import { chosenFiles, droppedFiles } from "./files";
 import { Handover } from "./handover";
+import type { Prepared } from "./prepared";
 
 export type Opening = { link: string } | { file: string } | { runs: object[] };
 
@@ -30,13 +31,17 @@ export class Runtime {
   readonly chosenFiles = chosenFiles;
   readonly droppedFiles = droppedFiles;
 
-  private constructor(readonly assets: Assets) {
-    this.engine = new Engine(assets);
+  private constructor(
+    readonly assets: Assets,
+    prepared?: Promise<Prepared>,
+  ) {
+    this.engine = new Engine(assets, prepared);
     this.handover = new Handover(assets);
   }
 
-  static async load(assets: Assets): Promise<Runtime> {
-    const runtime = new Runtime(assets);
+  /** With `prepared`, the examples play before the engine is downloaded. */
+  static async load(assets: Assets, prepared?: Promise<Prepared>): Promise<Runtime> {
+    const runtime = new Runtime(assets, prepared);
     await init({ module_or_path: await compile(assets, "ui.wasm") });
     return runtime;
   }

@@ -1,10 +1,13 @@
 import * as engine from "planwalk-engine";
 import type { Call, Reply } from "./engine";
 
-function answer({ name, args }: Call): Reply {
+function answer({ name, args, catalogs = [] }: Call): Reply {
   try {
     const functions = engine as unknown as Record<string, (...args: unknown[]) => unknown>;
-    return { value: functions[name]?.(...args) };
+    for (const catalog of catalogs) engine.addCatalog(...catalog);
+    const value = functions[name]?.(...args);
+    const needs = engine.missingCatalogs();
+    return needs.length > 0 ? { needs } : { value };
   } catch (error) {
     return { error: String(error) };
   }

@@ -1,4 +1,5 @@
-//! Bundles the TypeScript and the styles. What goes into each bundle is in `www/bundle.mjs`.
+//! Bundles the TypeScript and the styles, and stores the first answers.
+//! What goes into each bundle is in `www/bundle.mjs`.
 
 use std::fs;
 use std::path::PathBuf;
@@ -18,7 +19,8 @@ pub fn build(site: &Site) -> Result<()> {
     if site.profile == Profile::Release {
         node.arg("--minify");
     }
-    run(&mut node)
+    run(&mut node)?;
+    run(Command::new("node").arg(workspace().join("www/prepare.mjs")).arg(site.bindings()).arg(&site.out))
 }
 
 /// Writes the release's name into the files that ask for others. It comes last, since the name is a hash of all.

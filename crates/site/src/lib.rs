@@ -46,6 +46,7 @@ impl Site {
         fs::create_dir_all(&self.out)?;
         wasm::build(self)?;
         bundle::build(self)?;
+        copy_folder(&workspace().join("crates/catalog/data"), &self.out.join("catalog"))?;
         copy_folder(&workspace().join("www/public"), &self.out)?;
         bundle::stamp(self)
     }
@@ -58,9 +59,18 @@ impl Site {
 
 /// The files and folders that the site is made from, for a build script to watch.
 pub fn inputs() -> Vec<PathBuf> {
-    let www =
-        ["src", "styles", "public", "examples", "lessons", "bundle.mjs", "stamp.mjs", "package-lock.json"]
-            .map(|name| format!("www/{name}"));
+    let www = [
+        "src",
+        "styles",
+        "public",
+        "examples",
+        "lessons",
+        "bundle.mjs",
+        "prepare.mjs",
+        "stamp.mjs",
+        "package-lock.json",
+    ]
+    .map(|name| format!("www/{name}"));
     let rust = ["Cargo.toml", "Cargo.lock", "crates"].map(String::from);
     www.iter().chain(&rust).map(|path| workspace().join(path)).collect()
 }
