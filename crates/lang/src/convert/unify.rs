@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rules::is_convertible;
-use crate::Type;
+use crate::{Str, Type};
 
 /// The common type of the arms of a conditional, or of the elements of a list.
 pub fn unify(types: &[Type]) -> Option<Type> {
@@ -42,7 +42,9 @@ fn unify_all<'a>(types: impl Iterator<Item = &'a Type>) -> Option<Type> {
 
 /// Types that are all lists, all objects, and so on.
 fn unify_alike(types: &[&Type]) -> Option<Type> {
-    let names = |ty| if let &Type::Object(ref attributes) = ty { &attributes[..] } else { &[] };
+    fn names(ty: &Type) -> &[(Str, Type)] {
+        if let Type::Object(attributes) = ty { attributes } else { &[] }
+    }
     let same_names =
         |ty| names(ty).iter().map(|(name, _)| name).eq(names(types[0]).iter().map(|(name, _)| name));
     let fitting = |common: Type| types.iter().all(|ty| is_convertible(ty, &common)).then_some(common);

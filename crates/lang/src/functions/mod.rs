@@ -78,6 +78,6 @@ pub(crate) fn hint_for_unknown(name: &str) -> Option<String> {
 /// Patterns and templates, by their text, so that each is compiled once in a plan.
 #[derive(Default)]
 pub(crate) struct Compiled {
-    patterns: RefCell<FxHashMap<(crate::Str, Vec<char>), Rc<regex_lite::Regex>>>,
+    patterns: RefCell<FxHashMap<regex::Key, Rc<regex_lite::Regex>>>,
     templates: RefCell<FxHashMap<crate::Str, crate::Expr>>,
 }

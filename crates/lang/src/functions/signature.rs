@@ -13,12 +13,14 @@ pub struct Function {
     is_variadic: bool,
     result: Shape,
     /// The result's type where an argument is unknown, if `result` does not say enough.
-    predict: Option<fn(&[Value]) -> Result<Type, Error>>,
+    predict: Option<Prediction>,
     may_give_null: bool,
     /// It costs the same for a collection of any size.
     is_cheap: bool,
     run: fn(&mut Arguments) -> Answer,
 }
+
+type Prediction = fn(&[Value]) -> Result<Type, Error>;
 
 /// Unless a parameter says otherwise, null is an error, an unknown makes the result unknown, and marks at any
 /// depth are taken off and put on the result.
@@ -72,7 +74,7 @@ impl Function {
         Self { is_variadic: true, ..self }
     }
 
-    pub(super) const fn predicted(self, predict: fn(&[Value]) -> Result<Type, Error>) -> Self {
+    pub(super) const fn predicted(self, predict: Prediction) -> Self {
         Self { predict: Some(predict), ..self }
     }
 

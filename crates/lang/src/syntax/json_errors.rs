@@ -23,14 +23,14 @@ pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnost
     }
     match open.last() {
         Some(&(at, _)) if error.is_eof() => vec![invalid("This bracket is never closed.", at), cause],
-        Some(&(at, opener)) if reason.starts_with("expected `,`") => {
-            // Terraform skips the rest of the object or array, and points at what follows it.
+        Some(&(_, opener)) if reason.starts_with("expected `,`") => {
+            // Terraform skips to the end of the next object or array, and points at what follows it.
             let mut depth = 0;
             let mut alike = brackets(text)
-                .filter(|(offset, bracket)| *offset >= at && [opener, opener + 2].contains(bracket));
+                .filter(|(at, bracket)| *at >= offset && [opener, opener + 2].contains(bracket));
             let end = alike.find(|(_, bracket)| {
                 depth += if *bracket == opener { 1 } else { -1 };
-                depth == 0
+                depth <= 0
             });
             let after = end.map_or("", |(end, _)| text[end + 1..].trim_start());
             vec![cause, invalid("What ends before this could not be read.", text.len() - after.len())]

@@ -11,6 +11,9 @@ use super::format::{skip, take};
 use super::prelude::*;
 use super::string::text;
 
+/// A pattern, and the characters beyond ASCII that it is compiled for.
+pub(super) type Key = (Str, Vec<char>);
+
 const MATCHING: &[Parameter] = &[string("pattern"), string("string")];
 const MAX_COMPILED_BYTES: usize = 4 << 20;
 

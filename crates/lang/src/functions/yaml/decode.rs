@@ -10,14 +10,32 @@ use crate::limits::MAX_VALUE_DEPTH;
 
 pub(in crate::functions) fn decode(args: &mut Arguments) -> Answer {
     args.budget().spend(args.str(0).len())?;
+    if let Some(probe) = with_commas_after_tags_spoiled(args.str(0)) {
+        read(&probe, args.budget())?;
+    }
+    read(args.str(0), args.budget())
+}
+
+/// The parser panics on a tag that runs into a comma, which is an error anyway. With `@` for each `!` that
+/// could start one, it is a plain error, and a `!` inside a scalar is as good as before.
+fn with_commas_after_tags_spoiled(text: &str) -> Option<String> {
+    let spoiled = |word: &str| {
+        let (before, after) = word.split_at(word.rfind(',').unwrap_or(0));
+        before.replace('!', "@") + after
+    };
+    text.contains('!')
+        .then(|| text.split_inclusive([' ', '\t', '\n']).map(spoiled).collect())
+        .filter(|probe| probe != text)
+}
+
+fn read(text: &str, budget: &Budget) -> Answer {
     // The parser panics on a block scalar whose last line has no end, so it is lent one.
-    let text = args.str(0);
     let ended = if text.ends_with('\n') { text.into() } else { format!("{text}\n") };
     let mut input = ended.as_bytes();
     let mut parser = Parser::new();
     parser.set_input_string(&mut input);
     let mut events = parser.map(|event| event.map(|event| without_lent_newline(event, text)));
-    let mut reader = Reader { events: &mut events, anchors: FxHashMap::default(), budget: args.budget() };
+    let mut reader = Reader { events: &mut events, anchors: FxHashMap::default(), budget };
     reader.next()?;
     if !matches!(reader.next()?, EventData::DocumentStart { .. }) {
         return Err("there is no YAML document in the string".into());
