@@ -27,21 +27,25 @@ pub enum Command {
     Plan(PlanArguments),
     /// Apply the plan in simulation, and print the log
     Simulate(SimulateArguments),
+    /// Say why a step is planned, or what orders two steps
+    Why(WhyArguments),
+    /// Print fixes for hazards, churn and cycles, each checked by planning again
+    Fixes(FixesArguments),
+    /// Print the `moved` blocks that end avoidable churn, and nothing else
+    Moves(ProjectArguments),
 }
 
 #[derive(Args)]
 pub struct ServeArguments {
-    #[command(flatten)]
-    pub project: ProjectArguments,
     /// The port; 0 takes any that is free [default: 7526, or any if that is taken]
     #[arg(long)]
     pub port: Option<u16>,
+    #[command(flatten)]
+    pub project: ProjectArguments,
 }
 
 #[derive(Args)]
 pub struct PlanArguments {
-    #[command(flatten)]
-    pub project: ProjectArguments,
     /// Print Terraform's JSON plan format, with `order` and `hazards` added
     #[arg(long)]
     pub json: bool,
@@ -51,15 +55,37 @@ pub struct PlanArguments {
     /// Exit with 2 if the plan has changes
     #[arg(long)]
     pub detailed_exitcode: bool,
+    #[command(flatten)]
+    pub project: ProjectArguments,
 }
 
 #[derive(Args)]
 pub struct SimulateArguments {
-    #[command(flatten)]
-    pub project: ProjectArguments,
     /// Write the next state to this file
     #[arg(long, value_name = "FILE")]
     pub state_out: Option<PathBuf>,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
+#[derive(Args)]
+pub struct WhyArguments {
+    /// A step, such as 'delete aws_instance.web[0]'
+    pub step: String,
+    /// A second step, to see what orders the two
+    #[arg(long, value_name = "STEP")]
+    pub and: Option<String>,
+    #[command(flatten)]
+    pub project: ProjectArguments,
+}
+
+#[derive(Args)]
+pub struct FixesArguments {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub project: ProjectArguments,
 }
 
 /// What every command takes.

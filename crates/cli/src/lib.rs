@@ -2,13 +2,16 @@
 
 mod arguments;
 mod disk;
+mod fixes;
 mod plan;
 mod project;
+mod reasons;
 mod serve;
 mod shell;
 mod simulate;
 mod site;
 mod snapshot;
+mod why;
 
 use std::ffi::OsString;
 use std::io;
@@ -53,5 +56,8 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, shell: &mut Shell) -> Res
         Command::Serve(arguments) => serve::run(arguments, shell),
         Command::Plan(arguments) => plan::run(arguments, shell),
         Command::Simulate(arguments) => simulate::run(arguments, shell),
+        Command::Why(arguments) => why::run(arguments, shell),
+        Command::Fixes(arguments) => fixes::fixes(arguments, shell),
+        Command::Moves(arguments) => fixes::moves(arguments, shell),
     }
 }

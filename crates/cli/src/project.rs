@@ -6,14 +6,18 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use planwalk_core::{
-    Config, Failure, FileSystem, Input, Options, Plan, PlanMode, Providers, Rules, Sources, State,
-};
-use planwalk_view::{BehavesLike, Behaviour, RemoteApi, RunMode, Scenario, ScheduleOptions, Tone};
+use petgraph::graph::NodeIndex;
+use planwalk_core::order::Step;
+use planwalk_core::provider::Catalog;
+use planwalk_core::{FileSystem, Input, Plan};
+use planwalk_explain::{Planned, Run, Unknown};
+use planwalk_lang::Diagnostic;
+use planwalk_view::{Behaviour, RemoteApi, RunMode, Scenario, ScheduleOptions, Tone};
 
-use crate::Shell;
 use crate::arguments::{ProjectArguments, Variable, WhatIf};
 use crate::disk::{Disk, read_input};
+use crate::reasons::Citer;
+use crate::{FAILURE, Shell};
 
 const STATE: &str = "terraform.tfstate";
 
@@ -23,6 +27,7 @@ pub struct Project {
     /// The variables of the environment and the command line.
     pub inputs: Vec<Input>,
     pub disk: Rc<Disk>,
+    pub catalog: Rc<dyn Catalog>,
     pub state: Vec<u8>,
     /// As messages show it.
     pub state_name: String,
@@ -83,46 +88,94 @@ impl Project {
             settings,
             inputs,
             disk: Rc::new(disk),
+            catalog: Rc::new(planwalk_catalog::Library::embedded()),
             state,
-            state_name: state_name.display().to_string(),
+            state_name: if is_saved {
+                "tfstate in the plan".into()
+            } else {
+                state_name.display().to_string()
+            },
             state_path: shell.folder.join(state_name),
         })
     }
 
-    pub fn plan(&self) -> (Rc<Sources>, Result<Plan, Failure>) {
-        let sources = Sources::new(self.disk.clone());
-        let Scenario { run, behaviour, workspace, .. } = self.settings.clone();
-        let options = Options {
-            mode: match run.mode {
-                RunMode::Normal => PlanMode::Normal,
-                RunMode::Destroy => PlanMode::Destroy,
-                RunMode::RefreshOnly => PlanMode::RefreshOnly,
-            },
-            inputs: self.inputs.clone(),
-            targets: run.targets,
-            replace: run.replace,
-            workspace,
-            rules: Rules {
-                cbd_in_state: behaviour.like != BehavesLike::Terraform012,
-                cbd_spreads: !behaviour.cbd_does_not_spread,
-                updates_before_lone_deletes: behaviour.updates_before_lone_deletes,
-                opentofu: behaviour.like == BehavesLike::OpenTofu,
-            },
-            ..Options::default()
-        };
-        let plan = Config::load(&sources).and_then(|config| {
-            let state = State::parse(&self.state)
-                .map_err(|it| it.into_diagnostic(&sources, &self.state_name, &self.state))?;
-            let catalog = Rc::new(planwalk_catalog::Library::embedded());
-            let providers = Providers { catalog: Some(catalog), ..Providers::default() };
-            planwalk_core::plan(&config, &state, &options, &providers)
+    pub fn plan(&self) -> Run {
+        Run::from_outside(
+            &self.settings,
+            self.disk.clone(),
+            (&self.state_name, &self.state),
+            &self.inputs,
+            &self.catalog,
+        )
+    }
+
+    /// Plans and goes on with `proceed`, or prints why there is no plan.
+    pub fn with_plan(
+        &self,
+        shell: &mut Shell,
+        proceed: impl FnOnce(&Planned, &Citer, &mut Shell) -> Result<u8>,
+    ) -> Result<u8> {
+        let run = self.plan();
+        let citer = Citer::new(self, &run.sources);
+        match &run.outcome {
+            Ok(planned) => proceed(planned, &citer, shell),
+            Err(failure) => Ok(citer.print_failure(&mut shell.err, failure).map(|()| FAILURE)?),
+        }
+    }
+
+    /// The plan's own warnings, and what planwalk could not know, with the flags that tell it.
+    pub fn warnings(&self, planned: &Planned) -> Vec<Diagnostic> {
+        let plan = &planned.plan;
+        let backend =
+            plan.config.root().declarations.settings.backend.as_ref().filter(|_| self.state.is_empty());
+        let no_state = backend.map(|(kind, span)| {
+            let detail = format!(
+                "The state is kept by `{kind}`, which planwalk does not read, so everything looks new."
+            );
+            let hint = "Run `terraform state pull | planwalk plan --state -`.";
+            Diagnostic::warning("There is no prior state here", detail).at(*span).hint(hint)
         });
-        (sources, plan)
+        let unknown = |unknown| match unknown {
+            Unknown::UpdateOrReplace { resource_type, attribute, span } => {
+                let name = format!("{resource_type}.{attribute}");
+                let detail = "planwalk does not know what the provider does when this changes. The plan shows an update.";
+                let hint = format!(
+                    "Pass --answer {name}=update or --answer {name}=replace, or a saved plan with --plan."
+                );
+                Diagnostic {
+                    span,
+                    ..Diagnostic::warning(format!("Update or replace? {name}"), detail).hint(hint)
+                }
+            }
+            Unknown::DataValue { address, span } => {
+                let detail = "Only the remote API can answer it, so its results count as unknown.";
+                let hint =
+                    "Pass them with --data 'ADDRESS={\"name\": \"value\"}', or a saved plan with --plan.";
+                Diagnostic::warning(format!("{address} cannot be read here"), detail).at(span).hint(hint)
+            }
+        };
+        no_state
+            .into_iter()
+            .chain(plan.warnings.iter().cloned())
+            .chain(planned.unknowns().into_iter().map(unknown))
+            .collect()
     }
 
     pub fn has_configuration(&self) -> bool {
         self.disk.list("").into_iter().flatten().any(|entry| planwalk_import::is_configuration(&entry.name))
     }
+}
+
+pub fn find_step(plan: &Plan, id: &str) -> Result<(NodeIndex, Step)> {
+    plan.order.steps().find(|(_, step)| plan.step_id(*step) == id).with_context(|| {
+        let ids: Vec<_> = plan.order.steps().map(|(_, step)| plan.step_id(step)).collect();
+        let example =
+            planwalk_lang::nearest(id, ids.iter().map(String::as_str)).or(ids.first().map(String::as_str));
+        format!(
+            "The plan has no step `{id}`.{}",
+            example.map(|it| format!(" It has, for one, `{it}`.")).unwrap_or_default()
+        )
+    })
 }
 
 fn read(shell: &Shell, path: &Path) -> Result<Vec<u8>> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use planwalk_core::Sources;
+use planwalk_core::plan::Verb;
 use planwalk_lang::Diagnostic;
 use planwalk_report::text;
 use planwalk_view::Tone;
@@ -24,6 +25,17 @@ pub struct Printer<'a> {
     pub colour: bool,
 }
 
+impl Shell<'_> {
+    /// Prints to standard error, after all that is waiting on standard output.
+    pub fn warn(&mut self, diagnostics: &[Diagnostic], sources: &Sources) -> io::Result<()> {
+        self.out.writer.flush()?;
+        if !diagnostics.is_empty() {
+            self.err.blank()?;
+        }
+        self.err.diagnostics(diagnostics, sources)
+    }
+}
+
 impl Printer<'_> {
     pub fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
         let style = if self.colour { style(tone) } else { Style::new() };
@@ -32,6 +44,12 @@ impl Printer<'_> {
 
     pub fn blank(&mut self) -> io::Result<()> {
         writeln!(self.writer)
+    }
+
+    /// A heading, after a blank line.
+    pub fn heading(&mut self, line: &str) -> io::Result<()> {
+        self.blank()?;
+        self.line(Tone::Heading, line)
     }
 
     /// Prints the lines that `produce` emits.
@@ -58,6 +76,16 @@ impl Printer<'_> {
         serde_json::to_writer(&mut buffer, document)?;
         writeln!(buffer)?;
         buffer.flush()
+    }
+}
+
+pub fn tone_of(verb: Verb) -> Tone {
+    match verb {
+        Verb::Create => Tone::Create,
+        Verb::Read => Tone::Read,
+        Verb::Update => Tone::Update,
+        Verb::Delete => Tone::Delete,
+        Verb::Forget => Tone::Plain,
     }
 }
 

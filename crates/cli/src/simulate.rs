@@ -1,16 +1,21 @@
 //! `planwalk simulate`
 
+use std::borrow::Cow;
 use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use planwalk_core::{Fault, State};
+use planwalk_core::plan::Verb;
+use planwalk_core::{Outcome, State};
+use planwalk_explain::Planned;
 use planwalk_view::Tone;
 
 use crate::arguments::SimulateArguments;
-use crate::project::Project;
-use crate::{FAILURE, SUCCESS, Shell};
+use crate::project::{Project, find_step};
+use crate::reasons::Citer;
+use crate::shell::tone_of;
+use crate::{FAILURE, Printer, SUCCESS, Shell};
 
 pub fn run(arguments: &SimulateArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
@@ -18,27 +23,70 @@ pub fn run(arguments: &SimulateArguments, shell: &mut Shell) -> Result<u8> {
         check_writable(&shell.folder.join(path), &project)
             .with_context(|| format!("Will not write {}", path.display()))?;
     }
-    let (sources, planned) = project.plan();
-    let plan = match planned {
-        Ok(plan) => plan,
-        Err(failure) => {
-            return Ok(shell.err.diagnostics(&failure.diagnostics, &sources).map(|()| FAILURE)?);
+    project.with_plan(shell, |planned, citer, shell| {
+        let schedule = &project.settings.schedule;
+        schedule
+            .failing
+            .iter()
+            .chain(&schedule.held_back)
+            .try_for_each(|id| find_step(&planned.plan, id).map(drop))?;
+        if let Some(path) = &arguments.state_out {
+            let mut state = Cow::Borrowed(planned.next_state());
+            // Even a state that no apply touched must not pass for the real one.
+            if !state.is_simulated() {
+                state.to_mut().advance();
+            }
+            write_state(&shell.folder.join(path), &state)
+                .with_context(|| format!("Cannot write {}", path.display()))?;
         }
-    };
-    let fault = |id: &String| {
-        Ok((plan.find_step(id).with_context(|| format!("The plan has no step `{id}`."))?, Fault::Failed))
-    };
-    let faults: Vec<_> = project.settings.schedule.failing.iter().map(fault).collect::<Result<_>>()?;
-    let applied = planwalk_core::apply(&plan, &faults);
-    if let Some(path) = &arguments.state_out {
-        write_state(&shell.folder.join(path), &applied.state)
-            .with_context(|| format!("Cannot write {}", path.display()))?;
+        if let Some(why) = planned.apply_skipped() {
+            return Ok(shell.out.line(Tone::Heading, why).map(|()| SUCCESS)?);
+        }
+        let applied = &planned.simulation().applied;
+        print_log(planned, citer, &mut shell.out)?;
+        shell.warn(
+            &[project.warnings(planned), applied.diagnostics.clone()].concat(),
+            &planned.plan.config.sources,
+        )?;
+        Ok(if applied.succeeded() { SUCCESS } else { FAILURE })
+    })
+}
+
+fn print_log(planned: &Planned, citer: &Citer, out: &mut Printer) -> io::Result<()> {
+    let (plan, simulation) = (&planned.plan, planned.simulation());
+    let results = &simulation.applied.steps;
+    let mut outcomes = vec![Outcome::Skipped; plan.order.graph.node_count()];
+    results.iter().for_each(|result| outcomes[result.node.index()] = result.outcome);
+    for moment in &simulation.moments {
+        let Some(step) = plan.order.step(moment.node) else { continue };
+        let (tone, event) = match outcomes[moment.node.index()] {
+            _ if !moment.is_end => (tone_of(step.verb), "started"),
+            Outcome::Failed => (Tone::Delete, "FAILED"),
+            Outcome::Unneeded => (Tone::Comment, "not needed after all"),
+            _ => (Tone::Plain, "complete"),
+        };
+        out.line(tone, &format!("{}: {event}", plan.step_id(step)))?;
+        for hazard in moment.strikes.iter().map(|&at| &planned.hazards()[at]) {
+            if !moment.is_end {
+                out.line(Tone::Delete, &format!("  ! {}", citer.sentence(hazard.describe(planned))))?;
+            } else if moment.is_refused {
+                out.line(Tone::Delete, &format!("  ! {}", hazard.refusal(planned)))?;
+            }
+        }
     }
-    for result in &applied.steps {
-        shell.out.line(Tone::Plain, &format!("{}: {:?}", plan.step_id(result.step), result.outcome))?;
+    for skipped in results.iter().filter(|result| result.outcome == Outcome::Skipped) {
+        out.line(Tone::Comment, &format!("{}: skipped", plan.step_id(skipped.step)))?;
     }
-    shell.err.diagnostics(&applied.diagnostics, &sources)?;
-    Ok(if applied.succeeded() { SUCCESS } else { FAILURE })
+    plan.dropped
+        .iter()
+        .try_for_each(|address| out.line(Tone::Comment, &format!("{address}: dropped from the state")))?;
+
+    let done = |verb| results.iter().filter(|it| it.step.verb == verb && it.outcome == Outcome::Done).count();
+    let [added, changed, destroyed] = [Verb::Create, Verb::Update, Verb::Delete].map(done);
+    let end = if simulation.applied.succeeded() { "complete!" } else { "failed." };
+    out.heading(&format!(
+        "Simulated apply {end} Resources: {added} added, {changed} changed, {destroyed} destroyed."
+    ))
 }
 
 fn check_writable(path: &Path, project: &Project) -> Result<()> {

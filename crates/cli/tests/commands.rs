@@ -181,3 +181,65 @@ fn a_saved_plan_hides_the_folders_own_configuration() {
         assert!(!ours.to_string().contains("correct horse"), "{name}");
     }
 }
+
+#[test]
+fn a_hazard_is_named_explained_played_and_fixed() {
+    let folder = Folder::applied(SCALE_IN, &["--var", "servers=2"]);
+    let [delete, update] = ["delete terraform_data.server[1]", "update terraform_data.client"];
+    let hazard = folder.run(&["plan", "--json"]).json()["hazards"][0].clone();
+    assert_eq!(
+        [&hazard["kind"], &hazard["when"], &hazard["steps"]],
+        [&json!("in-use"), &json!("always"), &json!([delete, update])]
+    );
+    let text = folder.run(&["plan"]).out;
+    assert!(
+        text.contains(&format!("   2  {update}\n        after {delete}\n"))
+            && text.contains("! in-use, always"),
+        "{text}"
+    );
+
+    let why = folder.run(&["why", update, "--and", delete]).out;
+    assert!(why.starts_with(&format!("`{delete}` always ends before")), "{why}");
+    let line: usize =
+        why.split("terraform.tfstate:").nth(1).unwrap().split(')').next().unwrap().parse().unwrap();
+    assert!(folder.read("terraform.tfstate").lines().nth(line - 1).unwrap().contains("\"dependencies\""));
+
+    let refused = folder.run(&["simulate", "--enforce-api"]);
+    assert!(refused.status == 1 && refused.out.contains(&format!("{update}: skipped")), "{}", refused.out);
+    assert!(folder.run(&["fixes"]).out.contains("create_before_destroy = true"));
+}
+
+#[test]
+fn moves_prints_blocks_that_end_the_churn_and_nothing_else() {
+    let folder = Folder::applied("resource \"terraform_data\" \"old\" { input = \"a\" }\n", &[]);
+    assert_eq!(folder.run(&["moves"]).out, "");
+    folder.write("main.tf", "resource \"terraform_data\" \"new\" { input = \"a\" }\n");
+    folder.write("moved.tf", &folder.run(&["moves"]).out);
+    assert!(folder.run(&["plan"]).out.contains("Plan: 0 to add, 0 to change, 0 to destroy."));
+}
+
+#[test]
+fn a_step_that_is_not_in_the_plan_cannot_be_made_to_fail() {
+    let ran =
+        Folder::new(&[("main.tf", SCALE_IN)]).run(&["simulate", "--fail", "create terraform_data.clint"]);
+    assert!(ran.status == 1 && ran.err.contains("`create terraform_data.client`"), "{}", ran.err);
+}
+
+#[test]
+fn what_cannot_be_known_is_said() {
+    let main = "terraform {\n  backend \"s3\" {}\n}\nvariable \"size\" {}\nresource \"acme_disk\" \"a\" { size = var.size }\n";
+    assert!(
+        Folder::new(&[("main.tf", main)])
+            .run(&["plan", "--var", "size=1"])
+            .err
+            .contains("terraform state pull")
+    );
+    let folder = Folder::applied(main, &["--var", "size=1"]);
+    assert!(folder.run(&["plan", "--var", "size=2"]).err.contains("--answer acme_disk.size=replace"));
+    assert!(
+        folder
+            .run(&["plan", "--var", "size=2", "--answer", "acme_disk.size=replace"])
+            .out
+            .contains("must be replaced")
+    );
+}

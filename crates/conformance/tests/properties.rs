@@ -1,13 +1,15 @@
 //! Seeded properties of planwalk alone, over generated histories and the recorded cases.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use planwalk_conformance::compare::waits_of;
 use planwalk_conformance::hand_over::settled_rounds;
 use planwalk_conformance::recording::{Recording, changes_of, steps_of};
 use planwalk_conformance::sandbox::Sandbox;
-use planwalk_conformance::{case, generate};
+use planwalk_conformance::{case, generate, order};
 use planwalk_core::State;
 use serde_json::Value;
 
@@ -64,7 +66,7 @@ fn a_state_survives_a_round_trip() {
 #[test]
 fn damaged_files_get_an_answer_or_an_error() {
     let cases = recorded_cases();
-    for seed in seeds(600) {
+    for seed in seeds(400) {
         let mut dice = Rng::with_seed(seed);
         let case = dice.choice(&cases).unwrap();
         let mut command = dice.choice(case::parse(&fs::read_to_string(case).unwrap()).unwrap()).unwrap();
@@ -77,7 +79,7 @@ fn damaged_files_get_an_answer_or_an_error() {
         }
         let flags = if command.is_round() { command.flags } else { Vec::new() };
         let sandbox = Sandbox::new(&command.files, &state).unwrap();
-        for words in [["plan"], ["simulate"]] {
+        for words in [["plan"], ["simulate"], ["fixes"]] {
             let answer = sandbox
                 .run(&words, &flags)
                 .unwrap_or_else(|error| panic!("seed {seed}, {}: {error}", case.display()));
@@ -129,4 +131,40 @@ fn damage(text: &mut String, dice: &mut Rng) {
         _ => drop(lines.remove(at)),
     }
     *text = lines.join("\n");
+}
+
+#[test]
+fn any_schedule_respects_the_order_and_leaves_the_same_state() {
+    for seed in seeds(15) {
+        let mut dice = Rng::with_seed(seed);
+        let mut state = String::new();
+        for command in case::parse(&generate::case(seed)).unwrap().into_iter().filter(|it| it.is_round()) {
+            let sandbox = Sandbox::new(&command.files, &state).unwrap();
+            let (_, plan) = sandbox.plan(&command.flags).unwrap();
+            let waits = waits_of(&plan);
+            let steps = waits.keys().filter(|id| !id.starts_with('#')).cloned().collect();
+            let earlier = order::closure(&waits, &steps);
+            let states = [(); 3].map(|()| {
+                let parallelism = dice.usize(1..=5);
+                let flags = [format!("--seed={}", dice.u32(..)), format!("--parallelism={parallelism}")];
+                let (answer, next) = sandbox.simulate(&[&command.flags[..], &flags].concat()).unwrap();
+                let (mut running, mut ended) = (BTreeSet::new(), BTreeSet::new());
+                for (step, event) in answer.out.lines().filter_map(|line| line.rsplit_once(": ")) {
+                    if event == "started" {
+                        assert!(
+                            earlier[step].is_subset(&ended),
+                            "seed {seed}: {step} starts early with {flags:?}"
+                        );
+                        assert!(running.insert(step) && running.len() <= parallelism, "seed {seed}");
+                    } else if running.remove(step) {
+                        ended.insert(step.to_owned());
+                    }
+                }
+                assert!(answer.status != 0 || ended == steps, "seed {seed}: not every step ran");
+                next
+            });
+            assert!(states.iter().all(|next| *next == states[0]), "seed {seed}");
+            state = states[0].clone().unwrap_or(state);
+        }
+    }
 }

@@ -4,7 +4,8 @@ use planwalk_report::text::plan_lines;
 
 fn text(main: &str, state: &str, providers: &Providers) -> String {
     let config = Config::load(&Sources::in_memory([("main.tf", main)])).unwrap();
-    let plan = plan(&config, &State::parse(state.as_bytes()).unwrap(), &Options::default(), providers).unwrap();
+    let plan =
+        plan(&config, &State::parse(state.as_bytes()).unwrap(), &Options::default(), providers).unwrap();
     let mut text = String::new();
     plan_lines(&plan, Masking::Masked, usize::MAX, &mut |_, _, line| text.extend([line, "\n"]));
     text
@@ -13,7 +14,8 @@ fn text(main: &str, state: &str, providers: &Providers) -> String {
 /// The expected text is what Terraform 1.15.5 printed for the same files, with `terraform show -no-color`.
 #[test]
 fn a_plan_reads_like_terraforms() {
-    let ours = text(include_str!("text/main.tf"), include_str!("text/terraform.tfstate"), &Providers::default());
+    let ours =
+        text(include_str!("text/main.tf"), include_str!("text/terraform.tfstate"), &Providers::default());
     let from_legend = |text: &str| text[text.find("  + create").unwrap()..].trim_end().to_owned();
     assert_eq!(from_legend(&ours), from_legend(include_str!("text/terraform-show.txt")));
 }

@@ -9,22 +9,31 @@ use serde::{Serialize, Serializer};
 use super::{Each, Known, Pairs, Paths, Sensitive, Unknown};
 use crate::Masking;
 
-pub fn resource_changes(plan: &Plan, masking: Masking) -> impl Serialize {
-    Each(plan.changes.iter().map(move |change| Entry(change, masking)))
+/// Each entry that has an action also gets a `why`.
+pub fn resource_changes<W: Serialize>(
+    plan: &Plan,
+    masking: Masking,
+    why: impl Fn(&Change) -> W + Copy,
+) -> impl Serialize {
+    Each(
+        plan.changes
+            .iter()
+            .map(move |change| Entry(change, masking, (change.action != Action::NoOp).then(|| why(change)))),
+    )
 }
 
 pub fn output_changes(plan: &Plan, masking: Masking) -> impl Serialize {
     Pairs(plan.outputs.iter().map(move |output| (&output.name, Output(output, masking))))
 }
 
-struct Entry<'a>(&'a Change, Masking);
+struct Entry<'a, W>(&'a Change, Masking, Option<W>);
 struct Difference<'a>(&'a Change, Masking);
 struct Output<'a>(&'a OutputChange, Masking);
 struct Actions(Action);
 
-impl Serialize for Entry<'_> {
+impl<W: Serialize> Serialize for Entry<'_, W> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        let Self(change, masking) = *self;
+        let Self(change, masking, ref why) = *self;
         let (address, name) = (&change.address, &change.address.resource.name);
         let mut entry = json.serialize_map(None)?;
         entry.serialize_entry("address", &format_args!("{address}"))?;
@@ -49,6 +58,9 @@ impl Serialize for Entry<'_> {
         entry.serialize_entry("change", &Difference(change, masking))?;
         if let Some(reason) = change.reason {
             entry.serialize_entry("action_reason", reason.as_str())?;
+        }
+        if let Some(why) = why {
+            entry.serialize_entry("why", why)?;
         }
         entry.end()
     }

@@ -8,6 +8,9 @@ use serde::Serialize;
 
 use super::Each;
 
+/// Waits of one node that get a reason. A chain of n blocks has n² waits, and their sentences would run to gigabytes.
+const MAX_EXPLAINED: usize = 50;
+
 #[derive(Serialize)]
 struct Entry<'a, A, W> {
     id: &'a str,
@@ -35,7 +38,7 @@ pub fn order<'a, W: Serialize>(
         Entry {
             id: &ids[node.index()],
             after: Each(waits.clone().map(|wait| &ids[wait.source().index()])),
-            why: Each(waits.map(move |wait| why(wait.id()))),
+            why: Each(waits.take(MAX_EXPLAINED).map(move |wait| why(wait.id()))),
         }
     }))
 }

@@ -1,0 +1,91 @@
+//! `planwalk fixes` and `planwalk moves`. They print, and change no file.
+
+use std::io;
+
+use anyhow::Result;
+use planwalk_explain::Replanner;
+use planwalk_view::{DiffKind, FileDiff, Fix, Tone};
+use serde::Serialize;
+
+use crate::arguments::{FixesArguments, ProjectArguments};
+use crate::project::Project;
+use crate::{Printer, SUCCESS, Shell};
+
+pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
+    let project = Project::open(arguments, shell)?;
+    match planwalk_fix::moved_blocks(&project.scenario()?, &Replanner(project.catalog.clone())) {
+        Some(blocks) => Ok(shell.out.writer.write_all(blocks.as_bytes()).map(|()| SUCCESS)?),
+        None => project.with_plan(shell, |_, _, _| Ok(SUCCESS)),
+    }
+}
+
+pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
+    let project = Project::open(&arguments.project, shell)?;
+    let fixes = planwalk_fix::fixes(&project.scenario()?, &Replanner(project.catalog.clone()));
+    if !fixes.is_empty() {
+        if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
+        return Ok(SUCCESS);
+    }
+    project.with_plan(shell, |_, _, shell| {
+        if arguments.json {
+            print_json(&[], &mut shell.out)?;
+        } else {
+            shell.out.line(Tone::Plain, "planwalk has no fix to offer for this plan.")?;
+        }
+        Ok(SUCCESS)
+    })
+}
+
+fn print(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
+    for (number, fix) in (1..).zip(fixes) {
+        out.line(Tone::Heading, &format!("Fix {number}: {}", fix.title))?;
+        out.line(Tone::Plain, &fix.explanation)?;
+        out.line(Tone::Comment, &fix.checked)?;
+        for (number, run) in (1..).zip(&fix.runs) {
+            out.blank()?;
+            if fix.runs.len() > 1 {
+                out.line(Tone::Heading, &format!("Run {number}: {}", run.title))?;
+            }
+            run.diffs
+                .iter()
+                .flat_map(diff_lines)
+                .try_for_each(|(tone, line)| out.line(tone, line.trim_end_matches('\r')))?;
+            run.commands.iter().try_for_each(|command| out.line(Tone::Read, &format!("$ {command}")))?;
+        }
+        out.blank()?;
+    }
+    Ok(())
+}
+
+fn diff_lines(diff: &FileDiff) -> impl Iterator<Item = (Tone, String)> {
+    let head = ["--- a", "+++ b"].map(|side| (Tone::Heading, format!("{side}/{}", diff.path)));
+    head.into_iter().chain(diff.lines.iter().map(|line| {
+        let (tone, sign) = match line.kind {
+            DiffKind::Header => (Tone::Comment, ""),
+            DiffKind::Same => (Tone::Plain, " "),
+            DiffKind::Removed => (Tone::Delete, "-"),
+            DiffKind::Added => (Tone::Create, "+"),
+        };
+        (tone, format!("{sign}{}", line.text))
+    }))
+}
+
+/// Each run's scenario is left out, since it holds the state.
+fn print_json(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Run<'a> {
+        title: &'a str,
+        diff: String,
+        commands: &'a [String],
+    }
+    let entry = |fix: &Fix| {
+        let runs = fix.runs.iter().map(|run| Run {
+            title: &run.title,
+            diff: run.diffs.iter().flat_map(diff_lines).map(|(_, line)| line + "\n").collect(),
+            commands: &run.commands,
+        });
+        let Fix { kind, title, explanation, checked, .. } = fix;
+        serde_json::json!({"kind": kind, "title": title, "explanation": explanation, "checked": checked, "runs": runs.collect::<Vec<_>>()})
+    };
+    out.json(&serde_json::json!({"fixes": fixes.iter().map(entry).collect::<Vec<_>>()}))
+}

@@ -1,0 +1,133 @@
+//! `planwalk plan --json`
+
+use std::io;
+
+use planwalk_core::{Change, Failure, Sources, TERRAFORM_VERSION};
+use planwalk_explain::Planned;
+use planwalk_explain::reasons::{action_reason, cbd_chain, explain_cycle, wait_reason};
+use planwalk_lang::{Diagnostic, Severity};
+use planwalk_report::Masking;
+use planwalk_report::json::{self, Diagnostics, Each};
+use planwalk_view::{HazardKind, When};
+use serde::Serialize;
+
+use crate::Printer;
+use crate::reasons::{Cited, Citer, link_name};
+
+#[derive(Serialize)]
+struct Document<'a, R, C, O, H> {
+    format_version: &'a str,
+    terraform_version: &'a str,
+    resource_changes: R,
+    output_changes: C,
+    order: O,
+    hazards: H,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apply_skipped: Option<&'a str>,
+    diagnostics: Diagnostics<'a>,
+}
+
+#[derive(Serialize)]
+struct Why {
+    action: Cited,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    create_before_destroy: Vec<Cited>,
+}
+
+#[derive(Serialize)]
+struct Hazard<S> {
+    kind: HazardKind,
+    when: When,
+    steps: S,
+    why: Cited,
+}
+
+#[derive(Serialize)]
+struct Refusal<'a> {
+    valid: bool,
+    error_count: usize,
+    warning_count: usize,
+    diagnostics: Diagnostics<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cycle: Option<Cycle>,
+}
+
+/// Each link waits for the next, and the last for the first.
+#[derive(Serialize)]
+struct Cycle {
+    links: Vec<Link>,
+    ways_out: Vec<Cited>,
+}
+
+#[derive(Serialize)]
+struct Link {
+    id: String,
+    why: Vec<Cited>,
+}
+
+pub fn print(
+    planned: &Planned,
+    warnings: &[Diagnostic],
+    masking: Masking,
+    citer: &Citer,
+    out: &mut Printer,
+) -> io::Result<()> {
+    let plan = &planned.plan;
+    let ids = json::node_ids(plan);
+    let why = |change: &Change| Why {
+        action: citer.cite(action_reason(plan, change)),
+        create_before_destroy: citer.cite_all(cbd_chain(plan, change)),
+    };
+    let hazards = planned.hazards().iter().map(|hazard| Hazard {
+        kind: hazard.kind,
+        when: hazard.when,
+        steps: Each([hazard.step].into_iter().chain(hazard.guard).map(|node| &ids[node.index()])),
+        why: citer.cite(hazard.describe(planned)),
+    });
+    out.json(&Document {
+        format_version: json::FORMAT_VERSION,
+        terraform_version: TERRAFORM_VERSION,
+        resource_changes: json::resource_changes(plan, masking, why),
+        output_changes: json::output_changes(plan, masking),
+        order: json::order(plan, &ids, |edge| citer.cite(wait_reason(plan, edge))),
+        hazards: Each(hazards),
+        apply_skipped: planned.apply_skipped(),
+        diagnostics: Diagnostics(warnings, &plan.config.sources),
+    })
+}
+
+pub fn print_failure(
+    failure: &Failure,
+    sources: &Sources,
+    citer: &Citer,
+    out: &mut Printer,
+) -> io::Result<()> {
+    let cycle = failure.cycle.as_ref().map(explain_cycle).map(|cycle| Cycle {
+        links: cycle
+            .links
+            .into_iter()
+            .map(|it| Link { id: link_name(&it), why: citer.cite_all(it.reasons) })
+            .collect(),
+        ways_out: citer.cite_all(cycle.ways_out),
+    });
+    refuse(Diagnostics(&failure.diagnostics, sources), cycle, out)
+}
+
+/// For what goes wrong before any planning.
+pub fn print_error(error: &anyhow::Error, out: &mut Printer) -> io::Result<()> {
+    let diagnostic =
+        Diagnostic::error(error.to_string(), error.source().map(ToString::to_string).unwrap_or_default());
+    refuse(Diagnostics(&[diagnostic], &Sources::in_memory::<&str, &str>([])), None, out)
+}
+
+fn refuse(diagnostics: Diagnostics, cycle: Option<Cycle>, out: &mut Printer) -> io::Result<()> {
+    let error_count =
+        diagnostics.0.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+    out.json(&Refusal {
+        valid: false,
+        error_count,
+        warning_count: diagnostics.0.len() - error_count,
+        diagnostics,
+        cycle,
+    })
+}

@@ -1,0 +1,102 @@
+//! Sentences with their sources, as text and as JSON.
+
+use std::cell::OnceCell;
+use std::io;
+
+use planwalk_core::{Failure, Sources};
+use planwalk_explain::reasons::{Because, Place, explain_cycle};
+use planwalk_lang::Str;
+use planwalk_view::Tone;
+use serde::Serialize;
+
+use crate::Printer;
+use crate::project::Project;
+
+/// Turns places into files and lines.
+pub struct Citer<'a> {
+    sources: &'a Sources,
+    state: &'a [u8],
+    state_name: Str,
+    state_line_ends: OnceCell<Vec<usize>>,
+}
+
+#[derive(Serialize)]
+pub struct Cited {
+    text: String,
+    #[serde(flatten)]
+    source: Option<Source>,
+}
+
+#[derive(Serialize)]
+struct Source {
+    /// `configuration` or `state`
+    source: &'static str,
+    file: Str,
+    line: usize,
+}
+
+impl<'a> Citer<'a> {
+    pub fn new(project: &'a Project, sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            state: &project.state,
+            state_name: project.state_name.as_str().into(),
+            state_line_ends: OnceCell::new(),
+        }
+    }
+
+    pub fn cite(&self, because: Because) -> Cited {
+        let source = because.place.and_then(|place| match place {
+            Place::Config(span) => self.sources.file(span.file).map(|file| Source {
+                source: "configuration",
+                file: file.path.clone(),
+                line: file.line_starts().partition_point(|&start| start <= span.start),
+            }),
+            Place::State(range) => {
+                let ends =
+                    self.state_line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.state).collect());
+                let line = ends.partition_point(|&end| end < range.start as usize) + 1;
+                Some(Source { source: "state", file: self.state_name.clone(), line })
+            }
+        });
+        Cited { text: because.text, source }
+    }
+
+    pub fn cite_all(&self, reasons: Vec<Because>) -> Vec<Cited> {
+        reasons.into_iter().map(|because| self.cite(because)).collect()
+    }
+
+    /// The sentence, and then its place in brackets.
+    pub fn sentence(&self, because: Because) -> String {
+        match self.cite(because) {
+            Cited { text, source: Some(Source { file, line, .. }) } => format!("{text} ({file}:{line})"),
+            Cited { text, source: None } => text,
+        }
+    }
+
+    pub fn print(&self, printer: &mut Printer, indent: usize, reasons: Vec<Because>) -> io::Result<()> {
+        reasons
+            .into_iter()
+            .try_for_each(|it| printer.line(Tone::Comment, &format!("{:indent$}{}", "", self.sentence(it))))
+    }
+
+    pub fn print_failure(&self, printer: &mut Printer, failure: &Failure) -> io::Result<()> {
+        printer.diagnostics(&failure.diagnostics, self.sources)?;
+        let Some(cycle) = failure.cycle.as_ref().map(explain_cycle) else { return Ok(()) };
+        let names: Vec<_> = cycle.links.iter().map(link_name).collect();
+        printer.line(Tone::Heading, "The cycle:")?;
+        for ((link, name), next) in cycle.links.into_iter().zip(&names).zip(names.iter().cycle().skip(1)) {
+            printer.line(Tone::Plain, &format!("  {name} waits for {next}"))?;
+            self.print(printer, 6, link.reasons)?;
+        }
+        printer.heading("Ways to break it:")?;
+        cycle
+            .ways_out
+            .into_iter()
+            .try_for_each(|way| printer.line(Tone::Plain, &format!("  {}", self.sentence(way))))
+    }
+}
+
+pub fn link_name(link: &planwalk_explain::reasons::LoopLink) -> String {
+    link.verb.map_or_else(|| link.label.clone(), |verb| format!("{} {}", verb.as_str(), link.label))
+}
