@@ -121,8 +121,12 @@ impl<'a> Baseline<'a> {
             runs.push(FixRun { title, scenario, diffs, commands });
         }
         let before = &self.score;
-        let is_harmless =
-            score.hazards.is_subset(&before.hazards) && score.destroyed.is_subset(&before.destroyed);
+        // Where a shift rewrote objects and deleted the last one, the fix deletes the one whose item is gone.
+        let destroys_no_more = match candidate.kind {
+            FixKind::ForEach | FixKind::RenumberState => score.destroyed.len() <= before.destroyed.len(),
+            _ => score.destroyed.is_subset(&before.destroyed),
+        };
+        let is_harmless = destroys_no_more && score.hazards.is_subset(&before.hazards);
         let is_safer = before.has_cycle || score.hazards.len() < before.hazards.len();
         let is_met = match candidate.goal {
             Goal::Safety => is_safer,

@@ -9,11 +9,12 @@ mod words;
 pub(crate) use in_use::Targets;
 use petgraph::graph::NodeIndex;
 use planwalk_core::address::InstanceAddr;
-use planwalk_core::{Action, Plan};
+use planwalk_core::{Action, ChangeId, Plan};
 use planwalk_lang::Value;
 use planwalk_view::{ApiRule, HazardKind, When};
 use precedence::Precedence;
 
+use crate::Planned;
 use crate::cast::Cast;
 
 /// It strikes if `step` starts before `guard` has ended.
@@ -72,6 +73,11 @@ impl Hazard {
         attribute: String,
     ) -> Self {
         Self { kind, when: When::Always, step, guard, other, attribute }
+    }
+
+    /// The change of the object that holds the id or the value, if that object exists before the run.
+    pub fn existing_rival(&self, run: &Planned) -> Option<ChangeId> {
+        run.cast().things[self.other].before.as_ref().and(run.cast().entry_of(self.other).change)
     }
 
     /// The ids of its steps.

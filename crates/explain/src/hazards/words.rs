@@ -11,11 +11,11 @@ impl Hazard {
         let (plan, cast) = (&run.plan, run.cast());
         let [subject, other] = self.names(run);
         let attribute = &self.attribute;
-        let guard = self.guard.and_then(|node| plan.order.step(node)).map(|step| step.verb.as_str());
+        let guard = self.guard.and_then(|node| plan.order.step(node)).map(|step| plan.step_id(step));
         let verb = plan.order.step(self.step).map_or("create", |step| step.verb.as_str());
         let timing = match (self.when, guard) {
-            (When::Race, Some(guard)) => format!("Nothing makes the {verb} wait for that one's {guard}."),
-            (When::Always, Some(guard)) => format!("That one's {guard} comes only afterwards."),
+            (When::Race, Some(guard)) => format!("Nothing makes the {verb} wait for `{guard}`."),
+            (When::Always, Some(guard)) => format!("The step `{guard}` comes only afterwards."),
             (_, None) => "No step of this plan changes that.".to_owned(),
         };
         let is = if self.when == When::Race { "may be" } else { "is" };
