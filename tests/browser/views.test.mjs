@@ -144,6 +144,6 @@ resource "terraform_data" "other" {}`);
   await ui.press("Zoom in");
   assert.ok((await width()) > fitted);
   await ui.page.getByRole("button", { name: "Focus:" }).click();
-  await ui.press("server ×40, terraform_data");
+  await ui.press("server ×40");
   assert.equal((await ui.cards()).length, 42);
 });

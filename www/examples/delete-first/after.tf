@@ -1,4 +1,4 @@
-# Two servers stand behind a balancer. One of them is to go.
+# One of two servers behind a balancer is to go.
 resource "terraform_data" "server" {
   count = 1 # was 2
   input = "web-${count.index}"

@@ -1,79 +1,11 @@
-use planwalk_view::Picture;
 use yew::prelude::*;
 
-use super::fold::{Fold, Pile, context};
-use super::{Rect, text_width};
+use super::Rect;
+use super::wording::{CardText, Press};
 use crate::model::{Msg, Selection};
 use crate::session::use_session;
 use crate::shared::Shared;
-use crate::widgets::{Look, counted, flag};
-
-const MIN_WIDTH: f32 = 11.0;
-const MAX_WIDTH: f32 = 26.0;
-/// The symbol and the padding.
-const TRIM: f32 = 4.6;
-/// The size of the lines below the title, as in `styles/card.css`.
-const SMALL_TEXT: f32 = 0.8;
-
-/// What a card says and does at every position.
-pub struct CardText {
-    /// Stays the same from one picture to the next, so that the card glides to its new place.
-    pub key: AttrValue,
-    pub title: String,
-    pub subtitle: String,
-    /// Its name for screen readers, and its tooltip.
-    pub name: String,
-    pub press: Press,
-}
-
-pub enum Press {
-    Select(Selection),
-    Unfold(String),
-    Nothing,
-}
-
-impl CardText {
-    /// `key` and `name` are for a single thing, and `noun` is what a fold counts.
-    pub fn of(
-        picture: &Picture,
-        pile: &Pile,
-        noun: &str,
-        key: String,
-        name: &str,
-        selects: Selection,
-    ) -> Self {
-        let change = &picture.changes[pile.change as usize];
-        let group = &picture.groups[change.group as usize];
-        let Some(fold) = &pile.fold else {
-            let (title, subtitle) = (change.label.clone(), context(group));
-            return Self {
-                key: key.into(),
-                title,
-                subtitle,
-                name: name.to_owned(),
-                press: Press::Select(selects),
-            };
-        };
-        let count = pile.members.len();
-        let (title, subtitle) = match fold {
-            Fold::Group(_) => (format!("{} ×{count}", group.name), context(group)),
-            Fold::Module(module) => ((*module).to_owned(), counted(count, noun)),
-            Fold::Quiet => (format!("{count} unchanged"), "press to show".into()),
-            Fold::NotFound => (counted(count, "other"), "not found".into()),
-            Fold::Overflow => (format!("{count} more"), "search to narrow".into()),
-        };
-        let fold_name = fold.name(picture);
-        let key = format!("{}/{}", pile.column, fold_name.as_ref().unwrap_or(&subtitle)).into();
-        let name = format!("{title}, {subtitle}");
-        Self { key, title, subtitle, name, press: fold_name.map_or(Press::Nothing, Press::Unfold) }
-    }
-
-    /// Wide enough for its own lines and for each of `captions`.
-    pub fn width<'a>(&self, captions: impl Iterator<Item = &'a str>) -> f32 {
-        let small = captions.map(text_width).fold(text_width(&self.subtitle), f32::max) * SMALL_TEXT;
-        (text_width(&self.title).max(small) + TRIM).clamp(MIN_WIDTH, MAX_WIDTH)
-    }
-}
+use crate::widgets::{Look, flag};
 
 /// A word on a card's upper edge.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_view::{Change, Group, Picture};
+use planwalk_view::{Change, Picture};
 
 use crate::model::Lens;
 
@@ -54,19 +54,13 @@ impl Fold<'_> {
         match self {
             Self::Group(index) => {
                 let group = &picture.groups[*index as usize];
-                Some(format!("{}.{}", context(group), group.name))
+                Some(format!("{}/{}/{}", group.module, group.resource_type, group.name))
             }
             Self::Module(module) => Some((*module).to_owned()),
             Self::Quiet => Some("unchanged".to_owned()),
             Self::NotFound | Self::Overflow => None,
         }
     }
-}
-
-/// All of a group's address but its name.
-pub fn context(group: &Group) -> String {
-    let dot = if group.module.is_empty() { "" } else { "." };
-    format!("{}{dot}{}{}", group.module, if group.is_data { "data." } else { "" }, group.resource_type)
 }
 
 pub fn fold<'a>(picture: &'a Picture, things: &[Thing], lens: &Lens) -> Vec<Pile<'a>> {
@@ -152,7 +146,7 @@ fn cap(piles: Vec<Pile>) -> Vec<Pile> {
 
 #[cfg(test)]
 mod tests {
-    use planwalk_view::{Action, Cbd};
+    use planwalk_view::{Action, Cbd, Group};
 
     use super::*;
 
@@ -204,7 +198,7 @@ mod tests {
 
     #[test]
     fn cards_are_bounded_and_nothing_is_lost() {
-        let opened = Lens { unfolded: vec!["t.g0".into()], ..Lens::default() };
+        let opened = Lens { unfolded: vec!["/t/g0".into()], ..Lens::default() };
         for (groups, size) in [(5000, 1), (1, 5000)] {
             let sizes = sizes(groups, size, &opened);
             assert!(sizes.len() > 1 && sizes.len() <= MAX_CARDS);

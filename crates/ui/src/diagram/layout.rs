@@ -7,7 +7,9 @@ use std::ops::Range;
 use super::{Rect, hundredths};
 
 const MARGIN: f32 = 1.6;
-const COLUMN_GAP: f32 = 5.0;
+/// The gaps between columns share this width, within limits, so that a long row still fits.
+const ALL_GAPS: f32 = 12.0;
+const COLUMN_GAP: (f32, f32) = (2.9, 6.0);
 const STACK_GAP: f32 = 1.6;
 const CARD_GAP: f32 = 1.1;
 /// An arrow that crosses a column gets a lane between its cards, unless there would be more than this many.
@@ -120,14 +122,15 @@ impl Grid {
 
     /// Gives every rect the left edge and the width of its column, and returns the whole width.
     fn spread_columns(&mut self) -> f32 {
+        let gap = (ALL_GAPS / self.columns.len() as f32).clamp(COLUMN_GAP.0, COLUMN_GAP.1);
         let mut x = MARGIN;
         for column in &self.columns {
             let members = || column.iter().flat_map(|&stack| self.stacks[stack].rects.clone());
             let width = members().map(|index| self.rects[index].width).fold(0.0, f32::max);
             members().for_each(|index| (self.rects[index].x, self.rects[index].width) = (x, width));
-            x += width + COLUMN_GAP;
+            x += width + gap;
         }
-        x - COLUMN_GAP + MARGIN
+        x - gap + MARGIN
     }
 
     fn settle(&mut self) {

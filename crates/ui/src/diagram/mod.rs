@@ -8,10 +8,12 @@ mod canvas;
 mod card;
 pub mod fold;
 pub mod layout;
+mod wording;
 
 pub use arrow::Arrow;
 pub use canvas::Canvas;
-pub use card::{Badge, Card, CardText, Progress};
+pub use card::{Badge, Card, Progress};
+pub use wording::{CardText, Wording};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {

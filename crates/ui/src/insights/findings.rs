@@ -1,6 +1,6 @@
 //! What deserves attention in this plan: questions, hazards, notes and fixes.
 
-use planwalk_view::{Hazard, HazardKind, Picture, Scenario, When};
+use planwalk_view::{Event, Frame, Hazard, HazardKind, Picture, Position, Scenario, When};
 use yew::prelude::*;
 
 use super::fixes::Fixes;
@@ -48,7 +48,7 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
                 {introduction.as_ref().map(|text| html! { <p class="introduction">{prose(text)}</p> })}
                 {questions(&session, &planned.outcome.questions)}
                 {cycle.map(|cycle| notice("tone-delete", Icon::Warning, html! { <><b>{"Ways to break the cycle"}</b>{reasons(&session, &cycle.ways_out)}</> }, Html::default()))}
-                {for warnings.iter().take(shown).map(|warning| hazard(&session, warning))}
+                {for warnings.iter().take(shown).map(|warning| hazard(&session, warning, planned.frames()))}
                 {for notes.iter().take(shown).map(|note| notice("tone-update", Icon::Info, reason(&session, note), Html::default()))}
                 {picture.map(|picture| workspace(picture))}
                 if fixable {
@@ -64,7 +64,7 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
     }
 }
 
-fn hazard(session: &Session, hazard: &Hazard) -> Html {
+fn hazard(session: &Session, hazard: &Hazard, frames: &[Frame]) -> Html {
     let kind = if hazard.kind == HazardKind::InUse { "In use" } else { "Name clash" };
     let when = if hazard.when == When::Always { "always" } else { "a race" };
     let held_back = hazard.lose_by_holding_back.clone();
@@ -76,7 +76,7 @@ fn hazard(session: &Session, hazard: &Hazard) -> Html {
     });
     let actions = html! {
         <>
-            {hazard.strikes_at.map(|position| button("Show me", session.click(move || Msg::Seek(position))))}
+            {hazard.strikes_at.map(|position| end_of_step(frames, position)).map(|position| button("Show me", session.click(move || Msg::Seek(position))))}
             {button(if hazard.when == When::Always { "Watch it fail" } else { "Lose the race" }, lose)}
         </>
     };
@@ -86,6 +86,14 @@ fn hazard(session: &Session, hazard: &Hazard) -> Html {
         html! { <><b>{format!("{kind}, {when}. ")}</b>{reason(session, &hazard.reason)}</> },
         actions,
     )
+}
+
+/// The harm shows once the step that starts at `position` has ended.
+fn end_of_step(frames: &[Frame], position: Position) -> Position {
+    let Some(Event::Start(node)) = frames.get(position as usize).map(|frame| frame.event) else {
+        return position;
+    };
+    frames.iter().position(|frame| frame.event == Event::End(node)).map_or(position, |end| end as Position)
 }
 
 /// What HCP Terraform would do with the run, and with the workspace.

@@ -83,7 +83,6 @@ fn explanation(session: &Session, picture: &Picture, details: &Details, node: Op
         details.waits.iter().filter(|wait| node.is_none_or(|node| wait.then == node)).collect();
     html! {
         <>
-            {reasons(session, &details.action)}
             for wait in &waits {
                 <h3>{prose(&if node.is_some() { format!("Waits for {}", id(wait.first)) } else { format!("{} waits for {}", id(wait.then), id(wait.first)) })}</h3>
                 {reasons(session, &wait.reasons)}
@@ -91,6 +90,10 @@ fn explanation(session: &Session, picture: &Picture, details: &Details, node: Op
             if details.more_waits > 0 {
                 <p class="muted">{format!("And {} more waits.", details.more_waits)}</p>
             }
+            if !waits.is_empty() {
+                <h3>{"The action"}</h3>
+            }
+            {reasons(session, &details.action)}
             if !details.cbd.is_empty() {
                 <h3>{prose("create_before_destroy")}</h3>
                 {reasons(session, &details.cbd)}

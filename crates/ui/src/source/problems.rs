@@ -3,7 +3,7 @@ use yew::prelude::*;
 
 use crate::session::use_session;
 use crate::shared::Shared;
-use crate::widgets::{Icon, icon, place};
+use crate::widgets::{Icon, icon, place, prose};
 
 const MAX_PROBLEMS: usize = 50;
 
@@ -25,9 +25,9 @@ pub fn Problems(Props { outcome }: &Props) -> Html {
             <li class={tone}>
                 {icon(Icon::Warning)}
                 <div>
-                    <b>{kind}{&problem.summary}</b>{" "}{place(&session, problem.location.as_ref())}
-                    <p>{&problem.detail}</p>
-                    {problem.hint.as_ref().map(|hint| html! { <p class="muted">{"Hint: "}{hint}</p> })}
+                    <b>{kind}{prose(&problem.summary)}</b>{" "}{place(&session, problem.location.as_ref())}
+                    <p>{prose(&problem.detail)}</p>
+                    {problem.hint.as_ref().map(|hint| html! { <p class="muted">{"Hint: "}{prose(hint)}</p> })}
                 </div>
             </li>
         }

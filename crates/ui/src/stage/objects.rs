@@ -9,7 +9,7 @@ use super::focus::Focus;
 use super::{ViewProps, active_step, empty, selected_change};
 use crate::diagram::fold::{Thing, fold};
 use crate::diagram::layout::{Layout, Route, Shape, arrange};
-use crate::diagram::{Arrow, Badge, Canvas, Card, CardText, Progress};
+use crate::diagram::{Arrow, Badge, Canvas, Card, CardText, Progress, Wording};
 use crate::model::{Lens, Selection};
 use crate::shared::Shared;
 use crate::widgets::Look;
@@ -103,12 +103,12 @@ impl Diagram {
         let (mut cards, mut shapes, mut card_of) =
             (Vec::new(), Vec::new(), vec![None; picture.objects.len()]);
         let mut twins = BTreeMap::<&str, u32>::new();
+        let wording = Wording::new(picture, "object");
         for pile in fold(picture, &things, lens) {
             let change = &picture.changes[pile.change as usize];
             let twin = twins.entry(&change.address).and_modify(|count| *count += 1).or_default();
             let key = format!("{}#{twin}", change.address);
-            let text =
-                CardText::of(picture, &pile, "object", key, &change.address, Selection::Change(pile.change));
+            let text = wording.card(&pile, key, &change.address, Selection::Change(pile.change));
             let captions = &picture.objects[pile.members[0] as usize].caption;
             let captions = captions
                 .changes

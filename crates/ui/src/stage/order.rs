@@ -11,7 +11,7 @@ use crate::model::Selection;
 use crate::session::use_answer;
 
 /// How far a wave's band reaches past its cards.
-const BAND: f32 = 0.9;
+const BAND: f32 = 0.6;
 
 #[component]
 pub fn Order(ViewProps { picture, scenario, position, lens, selection }: &ViewProps) -> Html {

@@ -9,7 +9,7 @@ use super::focus::{Focus, waits_by_node};
 use super::step;
 use crate::diagram::fold::{Thing, fold};
 use crate::diagram::layout::{Layout, Route, Shape, arrange};
-use crate::diagram::{CardText, Rect};
+use crate::diagram::{CardText, Rect, Wording};
 use crate::model::{Lens, Selection};
 use crate::shared::Shared;
 use crate::widgets::Look;
@@ -59,6 +59,7 @@ impl OrderDiagram {
 
         let (mut cards, mut shapes, mut card_of) =
             (Vec::new(), Vec::new(), vec![None; picture.order.nodes.len()]);
+        let wording = Wording::new(picture, "step");
         for pile in fold(picture, &things, lens) {
             let mut steps = pile.members.iter().filter_map(|&node| step(picture, node));
             let Some(first) = steps.next() else { continue };
@@ -67,14 +68,7 @@ impl OrderDiagram {
             } else {
                 Look { symbol: "±", ..Look::NONE }
             };
-            let text = CardText::of(
-                picture,
-                &pile,
-                "step",
-                first.id.clone(),
-                &first.id,
-                Selection::Step(pile.members[0]),
-            );
+            let text = wording.card(&pile, first.id.clone(), &first.id, Selection::Step(pile.members[0]));
             let stack = picture.changes[pile.change as usize].group;
             shapes.push(Shape {
                 column: pile.column * 2 + 1,

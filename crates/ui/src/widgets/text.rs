@@ -7,8 +7,23 @@ use super::{Icon, icon};
 use crate::model::Msg;
 use crate::session::Session;
 
-/// A sentence with its addresses and identifiers set as code.
+/// A sentence in which what stands between backticks, and any other address or identifier, is set as code.
 pub fn prose(text: &str) -> Html {
+    // An odd one is part of a user's own text.
+    if text.matches('`').count() % 2 == 1 {
+        return identifiers(text);
+    }
+    let part = |(index, part)| {
+        if index % 2 == 1 {
+            html! { <code>{part}</code> }
+        } else {
+            identifiers(part)
+        }
+    };
+    text.split('`').enumerate().map::<Html, _>(part).collect()
+}
+
+fn identifiers(text: &str) -> Html {
     let mut parts = Vec::new();
     let (mut plain_from, mut offset) = (0, 0);
     for word in text.split_inclusive(' ') {

@@ -1,7 +1,7 @@
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
-use super::{Icon, button, icon_button};
+use super::{Icon, button, icon_button, prose};
 use crate::model::{Msg, Toast};
 use crate::session::use_session;
 use crate::shared::Shared;
@@ -27,7 +27,7 @@ pub fn ToastBar(Props { toast }: &Props) -> Html {
         <div class="toasts" aria-live="polite">
             if let Some(toast) = toast {
                 <div class="toast">
-                    <p>{&toast.text}</p>
+                    <p>{prose(&toast.text)}</p>
                     if toast.undoable {
                         {button("Take back", session.click(|| Msg::Undo))}
                     }
