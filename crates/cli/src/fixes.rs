@@ -41,10 +41,10 @@ fn print(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
         out.line(Tone::Heading, &format!("Fix {number}: {}", fix.title))?;
         out.line(Tone::Plain, &fix.explanation)?;
         out.line(Tone::Comment, &fix.checked)?;
-        for (number, run) in (1..).zip(&fix.runs) {
+        for run in &fix.runs {
             out.blank()?;
             if fix.runs.len() > 1 {
-                out.line(Tone::Heading, &format!("Run {number}: {}", run.title))?;
+                out.line(Tone::Heading, &run.title)?;
             }
             run.diffs
                 .iter()

@@ -83,7 +83,7 @@ impl<'a> Citer<'a> {
     pub fn print_failure(&self, printer: &mut Printer, failure: &Failure) -> io::Result<()> {
         printer.diagnostics(&failure.diagnostics, self.sources)?;
         let Some(cycle) = failure.cycle.as_ref().map(explain_cycle) else { return Ok(()) };
-        let names: Vec<_> = cycle.links.iter().map(link_name).collect();
+        let names: Vec<_> = cycle.links.iter().map(|link| link.label.clone()).collect();
         printer.line(Tone::Heading, "The cycle:")?;
         for ((link, name), next) in cycle.links.into_iter().zip(&names).zip(names.iter().cycle().skip(1)) {
             printer.line(Tone::Plain, &format!("  {name} waits for {next}"))?;
@@ -95,8 +95,4 @@ impl<'a> Citer<'a> {
             .into_iter()
             .try_for_each(|way| printer.line(Tone::Plain, &format!("  {}", self.sentence(way))))
     }
-}
-
-pub fn link_name(link: &planwalk_explain::reasons::LoopLink) -> String {
-    link.verb.map_or_else(|| link.label.clone(), |verb| format!("{} {}", verb.as_str(), link.label))
 }

@@ -12,7 +12,7 @@ use planwalk_view::{HazardKind, When};
 use serde::Serialize;
 
 use crate::Printer;
-use crate::reasons::{Cited, Citer, link_name};
+use crate::reasons::{Cited, Citer};
 
 #[derive(Serialize)]
 struct Document<'a, R, C, O, H> {
@@ -106,7 +106,7 @@ pub fn print_failure(
         links: cycle
             .links
             .into_iter()
-            .map(|it| Link { id: link_name(&it), why: citer.cite_all(it.reasons) })
+            .map(|it| Link { id: it.label, why: citer.cite_all(it.reasons) })
             .collect(),
         ways_out: citer.cite_all(cycle.ways_out),
     });

@@ -105,7 +105,8 @@ fn print_order(plan: &Plan, citer: &Citer, out: &mut Printer) -> io::Result<()> 
         let mut path: Vec<_> = std::iter::successors(Some(edge), back).take(2 * MAX_LINKS).collect();
         path.reverse();
         if let Some(step) = plan.order.step(first) {
-            out.line(Tone::Plain, &format!("        after {}", plan.step_id(step)))?;
+            let which = if alike.len() > 1 { "the last of these " } else { "" };
+            out.line(Tone::Plain, &format!("        {which}after {}", plan.step_id(step)))?;
         }
         citer.print(out, 8, path_reasons(plan, &path))?;
     }
