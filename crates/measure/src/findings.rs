@@ -46,6 +46,9 @@ pub enum Edit {
     /// The same policy with lists in place of single strings.
     Rephrase,
     Recase,
+    /// From the first sample to a further legal value.
+    #[serde(skip)]
+    Choose(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -20,8 +20,10 @@ pub struct Overrides {
     identifying: BTreeMap<String, Vec<String>>,
     /// By field, the form of its made-up value.
     forms: BTreeMap<String, String>,
-    /// By field, details. Those under a pattern give way to what was measured, and the others overrule it.
+    /// By field, details that overrule what was measured.
     fields: BTreeMap<String, Map<String, Value>>,
+    /// By field, details that give way to what was measured.
+    fallbacks: BTreeMap<String, Map<String, Value>>,
     #[serde(skip)]
     used: RefCell<BTreeSet<String>>,
 }
@@ -35,17 +37,17 @@ impl Overrides {
             !(details.contains_key("setting") && field.required)
                 && (holds_text || !details.contains_key("spelling"))
         };
-        let patterns = self
-            .fields
-            .iter()
-            .filter(|(key, details)| key.contains('*') && is_match(key) && is_fitting(details));
-        let mut all = Map::new();
-        for (key, details) in patterns {
-            self.used.borrow_mut().insert(key.clone());
-            all.extend(details.clone());
-        }
+        let matching = |table: &BTreeMap<String, Map<String, Value>>| {
+            let mut found = Map::new();
+            for (key, details) in table.iter().filter(|(key, details)| is_match(key) && is_fitting(details)) {
+                self.used.borrow_mut().insert(key.clone());
+                found.extend(details.clone());
+            }
+            found
+        };
+        let mut all = matching(&self.fallbacks);
         all.extend(serde_json::from_value::<Map<_, _>>(serde_json::to_value(measured)?)?);
-        all.extend(self.look_up(&self.fields, &name).cloned().unwrap_or_default());
+        all.extend(matching(&self.fields));
         all.extend(self.look_up(&self.forms, &name).map(|form| ("form".to_owned(), form.as_str().into())));
         Ok(serde_json::from_value(all.into())?)
     }
@@ -77,7 +79,7 @@ impl Overrides {
             .keys()
             .chain(self.identifying.keys())
             .chain(self.forms.keys())
-            .chain(self.fields.keys());
+            .chain(self.fields.keys()).chain(self.fallbacks.keys());
         let unused: Vec<_> = keys.filter(|key| !self.used.borrow().contains(*key)).collect();
         ensure!(unused.is_empty(), "these overrides match nothing: {unused:?}");
         Ok(())

@@ -33,13 +33,14 @@ pub struct Samples<'a> {
     by_name: &'a Pairs,
     written: Pairs,
     learned: BTreeMap<String, [Value; 2]>,
+    legal: BTreeMap<String, Vec<Value>>,
 }
 
 impl<'a> Samples<'a> {
     pub fn new(notes: &'a Notes, kind: &str) -> Self {
         let written = [&notes.values, &notes.seeds].into_iter().filter_map(|all| all.get(kind)).flatten();
         let written = written.map(|(path, pair)| (path.clone(), pair.clone())).collect();
-        Self { fills_sets: false, by_name: &notes.samples, written, learned: BTreeMap::new() }
+        Self { fills_sets: false, by_name: &notes.samples, written, learned: BTreeMap::new(), legal: BTreeMap::new() }
     }
 
     /// The first (0) or second (1) sample for an attribute.
@@ -110,8 +111,21 @@ impl<'a> Samples<'a> {
     pub fn learn(&mut self, path: &str, complaint: &str) -> bool {
         let lower = complaint.to_lowercase().replace(&path.replace('.', ".0."), "");
         let form = || FORMS.iter().find(|(word, _)| lower.contains(word)).map(|(_, form)| numbered(form));
-        let Some(pair) = choices(complaint).or_else(|| range(complaint)).or_else(form) else { return false };
-        !self.learned.contains_key(path) && self.learned.insert(path.to_owned(), pair).is_none()
+        let legal = choices(complaint).unwrap_or_default();
+        // With one legal value, only an illegal second one can show what a change does.
+        let chosen = legal.first().map(|first| [first.clone(), legal.get(1).cloned().unwrap_or("sample2".into())]);
+        match chosen.or_else(|| range(complaint)).or_else(form) {
+            Some(pair) if !self.learned.contains_key(path) => {
+                self.legal.insert(path.to_owned(), legal);
+                self.learned.insert(path.to_owned(), pair).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// A legal value beyond the two samples.
+    pub fn further(&self, path: &str, index: usize) -> Option<Value> {
+        self.legal.get(path)?.get(2 + index).cloned()
     }
 }
 
@@ -119,14 +133,12 @@ fn numbered(form: &str) -> [Value; 2] {
     ["1", "2"].map(|number| form.replace('#', number).into())
 }
 
-fn choices(complaint: &str) -> Option<[Value; 2]> {
+fn choices(complaint: &str) -> Option<Vec<Value>> {
     let list = CHOICES.iter().find_map(|lead| complaint.split_once(lead))?.1.split_once(']')?.0;
     let quoted = list.contains('"');
-    let mut words = list.split(if quoted { '"' } else { ' ' }).filter(|word| !word.trim().is_empty());
+    let words = list.split(if quoted { '"' } else { ' ' }).filter(|word| word.contains(char::is_alphanumeric));
     let value = |word: &str| word.parse::<i64>().ok().filter(|_| !quoted).map_or(word.into(), Value::from);
-    let first = words.next()?;
-    // With one legal value, only an illegal second one can show what a change does.
-    Some([value(first), value(words.next().unwrap_or("sample2"))])
+    Some(words.map(value).collect())
 }
 
 fn range(complaint: &str) -> Option<[Value; 2]> {

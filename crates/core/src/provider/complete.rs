@@ -73,8 +73,6 @@ impl Inventor<'_> {
             Some(Computed::Constant(constant)) => constant.clone(),
             Some(Computed::Mirror(source)) => self.planned.get(source).unwrap_or(value).clone(),
             Some(Computed::Form(form)) => Value::string(self.fill(form, seed)),
-            // The environment gives it, so all objects have the same.
-            Some(Computed::Setting(setting)) => Value::string(format!("default-{setting}")),
             Some(Computed::Merged(_)) => Value::map(Type::String, Default::default()),
             // An argument that was left out holds nothing, where an output always holds something.
             Some(_) if attribute.is_some_and(|it| it.optional) => {
@@ -151,6 +149,8 @@ impl Inventor<'_> {
         };
         let [a, b, c, ..] = seed.0.to_le_bytes();
         match name {
+            // The environment gives these, so all objects have the same.
+            "project" | "region" | "zone" => format!("default-{name}"),
             "owner_id" | "account_id" => ACCOUNT.to_owned(),
             _ if has(&["id"]) => seed.uuid(),
             _ if has(&["arn"]) => {

@@ -18,6 +18,7 @@ const VALUE_EDITS: [Edit; 5] = [Edit::Raise, Edit::Lower, Edit::Set, Edit::Unset
 const SPELLING_EDITS: [Edit; 3] = [Edit::Respace, Edit::Rephrase, Edit::Recase];
 /// How many attributes of a set block that forces replacement are tried one by one.
 const MAX_SET_MEMBERS: usize = 16;
+const MAX_FURTHER_CHOICES: usize = 3;
 
 pub fn measure(lab: Lab) -> Findings {
     let fields = lab.fields();
@@ -71,6 +72,7 @@ impl Probe<'_> {
         // Unknown values crash some providers, so they come late.
         plain.iter().for_each(|group| self.try_edit(group, Edit::Unknown));
         self.retry_doubtful(&arguments);
+        plain.iter().for_each(|group| self.try_further_choices(group));
         self.find_hidden_defaults(&arguments);
         self.order_directions(&arguments);
         Some(())
@@ -120,6 +122,7 @@ impl Probe<'_> {
             Edit::Unknown => Some([first, UNKNOWN.into()]),
             Edit::Respace => respaced(&first).map(|other| [first, other]),
             Edit::Rephrase => rephrased(&first).map(|other| [first, other]),
+            Edit::Choose(index) => lab.samples.further(path, index).filter(|_| field.ty.is_string()).map(|other| [first, other]),
             Edit::Recase => recased(&first).map(|other| [first, other]),
         }
     }
@@ -244,6 +247,26 @@ impl Probe<'_> {
                         self.found.conditional.insert((*path).to_owned());
                     }
                     _ => {}
+                }
+            }
+        }
+    }
+
+    /// Between some of its legal values an argument may update, and between others replace.
+    fn try_further_choices(&mut self, group: &[&str]) {
+        for edit in (0..MAX_FURTHER_CHOICES).map(Edit::Choose) {
+            let disagrees = |probe: &mut Self, path: &str| {
+                let Some(outcomes) = probe.found.outcomes.get_mut(path) else { return false };
+                let pair = [outcomes.remove(&edit), outcomes.get(&Edit::Raise).copied()];
+                pair.contains(&Some(Outcome::Update)) && pair.contains(&Some(Outcome::Replace))
+            };
+            self.try_edit(group, edit);
+            for path in group {
+                if disagrees(self, path) {
+                    self.try_edit(&[path], edit);
+                    if disagrees(self, path) {
+                        self.found.conditional.insert((*path).to_owned());
+                    }
                 }
             }
         }
