@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planwalk_catalog::Library;
 use planwalk_core::provider::attribute_name;
-use planwalk_core::{Config, Options, Plan, Providers, Sources, State, apply, plan};
+use planwalk_core::{Action, Config, GivenChange, Options, Plan, Providers, Sources, State, apply, plan};
 use planwalk_lang::json::from_plain;
 use serde_json::{Value, json};
 
@@ -172,4 +172,46 @@ fn a_simulated_apply_makes_up_what_could_not_be_read() {
         data "aws_ami" "a" { owners = ["amazon"] }
         resource "aws_instance" "a" { ami = data.aws_ami.a.id }"#;
     assert_eq!(decide(text, &applied(text)), "NoOp");
+}
+
+#[test]
+fn an_uncatalogued_type_has_whatever_attributes_are_read_from_it() {
+    let text = r#"
+        resource "acme_box" "a" {
+          count = 2
+          rule { port = 80 }
+        }
+        resource "terraform_data" "user" {
+          for_each = { for index, box in acme_box.a : index => box }
+          input = [
+            each.value.url,
+            acme_box.a[*].serial,
+            acme_box.a[0].rule[0].id,
+            acme_box.a[0].metadata[0].name,
+            join(",", try(acme_box.a[each.key].ips, ["fallback"])),
+          ]
+        }"#;
+    let first = plan_with(text, &State::default(), &providers());
+    let input = first.changes.iter().find_map(|change| change.after.get("input")).unwrap();
+    assert!(input.children().all(|part| !part.is_wholly_known()), "{input}");
+    let second = plan_with(text, &applied(text), &providers());
+    assert!(second.changes.iter().all(|change| change.action == Action::NoOp));
+}
+
+#[test]
+fn a_saved_plan_vouches_for_what_the_catalogue_would_refuse() {
+    let text = "resource \"aws_subnet\" \"a\" { arn = \"set\" }";
+    let config = Config::load(&Sources::in_memory([("main.tf", text)])).unwrap();
+    let plans = |given| {
+        plan(&config, &State::default(), &Options { given, ..Options::default() }, &providers()).is_ok()
+    };
+    let change = GivenChange {
+        address: "aws_subnet.a".into(),
+        action: Action::Create,
+        reason: None,
+        after: None,
+        replace_paths: Vec::new(),
+    };
+    assert!(!plans(Vec::new()));
+    assert!(plans(vec![change]));
 }

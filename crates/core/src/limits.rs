@@ -12,3 +12,6 @@ pub const MAX_MODULE_DEPTH: usize = 32;
 pub const MAX_DECLARATIONS: usize = 500_000;
 /// Entries in all the `dependencies` lists that one run works out. A chain of n blocks needs n²/2.
 pub const MAX_STORED_DEPENDENCIES: usize = 20_000_000;
+
+/// How often a run is planned, while types that no catalogue describes learn attributes from it.
+pub const MAX_INFERENCE_ROUNDS: usize = 16;

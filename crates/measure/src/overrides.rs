@@ -79,7 +79,8 @@ impl Overrides {
             .keys()
             .chain(self.identifying.keys())
             .chain(self.forms.keys())
-            .chain(self.fields.keys()).chain(self.fallbacks.keys());
+            .chain(self.fields.keys())
+            .chain(self.fallbacks.keys());
         let unused: Vec<_> = keys.filter(|key| !self.used.borrow().contains(*key)).collect();
         ensure!(unused.is_empty(), "these overrides match nothing: {unused:?}");
         Ok(())

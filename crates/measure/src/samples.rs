@@ -40,7 +40,13 @@ impl<'a> Samples<'a> {
     pub fn new(notes: &'a Notes, kind: &str) -> Self {
         let written = [&notes.values, &notes.seeds].into_iter().filter_map(|all| all.get(kind)).flatten();
         let written = written.map(|(path, pair)| (path.clone(), pair.clone())).collect();
-        Self { fills_sets: false, by_name: &notes.samples, written, learned: BTreeMap::new(), legal: BTreeMap::new() }
+        Self {
+            fills_sets: false,
+            by_name: &notes.samples,
+            written,
+            learned: BTreeMap::new(),
+            legal: BTreeMap::new(),
+        }
     }
 
     /// The first (0) or second (1) sample for an attribute.
@@ -113,7 +119,8 @@ impl<'a> Samples<'a> {
         let form = || FORMS.iter().find(|(word, _)| lower.contains(word)).map(|(_, form)| numbered(form));
         let legal = choices(complaint).unwrap_or_default();
         // With one legal value, only an illegal second one can show what a change does.
-        let chosen = legal.first().map(|first| [first.clone(), legal.get(1).cloned().unwrap_or("sample2".into())]);
+        let chosen =
+            legal.first().map(|first| [first.clone(), legal.get(1).cloned().unwrap_or("sample2".into())]);
         match chosen.or_else(|| range(complaint)).or_else(form) {
             Some(pair) if !self.learned.contains_key(path) => {
                 self.legal.insert(path.to_owned(), legal);
@@ -136,7 +143,8 @@ fn numbered(form: &str) -> [Value; 2] {
 fn choices(complaint: &str) -> Option<Vec<Value>> {
     let list = CHOICES.iter().find_map(|lead| complaint.split_once(lead))?.1.split_once(']')?.0;
     let quoted = list.contains('"');
-    let words = list.split(if quoted { '"' } else { ' ' }).filter(|word| word.contains(char::is_alphanumeric));
+    let words =
+        list.split(if quoted { '"' } else { ' ' }).filter(|word| word.contains(char::is_alphanumeric));
     let value = |word: &str| word.parse::<i64>().ok().filter(|_| !quoted).map_or(word.into(), Value::from);
     Some(words.map(value).collect())
 }

@@ -1,6 +1,7 @@
 //! Joins each resource block with its type and its provider.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planwalk_lang::{Diagnostic, Str, Value};
@@ -11,13 +12,16 @@ use super::{Frame, World};
 use crate::State;
 use crate::address::{Mode, ResourceName};
 use crate::config::{Config, ItemId, Resource};
-use crate::provider::{Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage};
+use crate::provider::{
+    Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage,
+};
 
 #[derive(Debug)]
 pub(crate) struct Blocks {
     prepared: FxHashMap<ItemId, PreparedBlock>,
     /// Every type of the configuration and the state.
     types: BTreeMap<TypeKey, Result<Rc<ResourceType>, String>>,
+    pub missed: RefCell<BTreeSet<Missed>>,
 }
 
 /// The provider's namespace and name, the mode, and the type's name.
@@ -38,7 +42,12 @@ fn type_key(source: &ProviderSource, name: &ResourceName) -> TypeKey {
 }
 
 impl Blocks {
-    pub fn prepare(config: &Config, state: &State, providers: &Providers) -> Result<Self, Vec<Diagnostic>> {
+    pub fn prepare(
+        config: &Config,
+        state: &State,
+        providers: &Providers,
+        evidence: &Evidence,
+    ) -> Result<Self, Vec<Diagnostic>> {
         // Linking has reported the providers that do not resolve.
         let resolved: BTreeMap<ItemId, _> = (config.resources())
             .filter_map(|(id, it)| {
@@ -49,9 +58,13 @@ impl Blocks {
         for (resource, (provider, _)) in resolved.values() {
             usages.of(&provider.source, &resource.name).blocks.push(Rc::clone(resource));
         }
-        for (id, name, span) in &config.links.attribute_uses {
+        for (id, name, rest, span) in &config.links.attribute_uses {
             let (resource, (provider, _)) = &resolved[id];
-            usages.of(&provider.source, &resource.name).read_attributes.push((name.clone(), *span));
+            usages.of(&provider.source, &resource.name).read_attributes.push((
+                name.clone(),
+                rest.clone(),
+                *span,
+            ));
         }
         for (address, resource) in &state.resources {
             let first = resource.instances.values().flat_map(|instance| instance.objects()).next();
@@ -63,8 +76,9 @@ impl Blocks {
         let types = usages
             .0
             .into_iter()
-            .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage)));
-        let mut blocks = Self { prepared: FxHashMap::default(), types: types.collect() };
+            .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage, evidence)));
+        let mut blocks =
+            Self { prepared: FxHashMap::default(), types: types.collect(), missed: RefCell::default() };
 
         let mut errors = Vec::new();
         for (item, (resource, (provider, provider_block))) in resolved {
@@ -96,6 +110,17 @@ impl Blocks {
         self.types.values().flatten().flat_map(|described| described.warnings.clone())
     }
 
+    /// Remembers an attribute that an expression wanted, if an inferred type may have to learn it.
+    pub fn note_missed(&self, object: &Value, attribute: &str) {
+        let mut inferred = self.types.values().flatten().filter(|it| it.origin == Origin::Inferred);
+        if let Some(fields) = object.fields().filter(|fields| inferred.any(|it| it.schema.describes(fields)))
+        {
+            self.missed
+                .borrow_mut()
+                .insert(Missed { among: fields.keys().cloned().collect(), name: attribute.into() });
+        }
+    }
+
     /// `item` must be a resource.
     pub fn get(&self, item: ItemId) -> &PreparedBlock {
         &self.prepared[&item]
@@ -112,7 +137,7 @@ impl Blocks {
     }
 
     fn unknown_attributes(&self, config: &Config) -> impl Iterator<Item = Diagnostic> {
-        let read = config.links.attribute_uses.iter().map(|(item, name, span)| (*item, &**name, *span));
+        let read = config.links.attribute_uses.iter().map(|(item, name, _, span)| (*item, &**name, *span));
         let ignored = config.resources().flat_map(|(item, resource)| {
             let paths = resource.lifecycle.ignore_changes.paths.iter();
             paths.filter_map(move |(path, span)| Some((item, path.first()?.name()?, *span)))

@@ -92,6 +92,10 @@ impl Frame<'_> {
 }
 
 impl Scope for Frame<'_> {
+    fn missed(&self, object: &Value, attribute: &str) {
+        self.world.setting.blocks.note_missed(object, attribute);
+    }
+
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
         if let Some(iterator) = self.iterators().find(|iterator| *iterator.name == traversal.root) {
             return Ok((iterator.value.clone(), 0));

@@ -1,6 +1,6 @@
 //! Finds each item's references, checks them, and turns them into links.
 
-use planwalk_lang::{Diagnostic, Expr, Span, Traversal};
+use planwalk_lang::{Diagnostic, Expr, PathStep, Span, Traversal};
 use rustc_hash::FxHashSet;
 
 use super::body::{self, dynamic_labels};
@@ -208,7 +208,10 @@ impl<'a> Linker<'a> {
             }
             ItemKind::Resource(resource) => {
                 self.check_resource_use(site, resource, &key, attribute.is_some())?;
-                self.links.attribute_uses.extend(attribute.map(|name| (used, name.clone(), traversal.span)));
+                let steps = traversal.steps[reference.used..].iter().map(|(step, _)| step.clone());
+                let rest = steps.skip_while(|step| matches!(step, PathStep::Index(_))).skip(1);
+                let named = attribute.map(|name| (used, name.clone(), rest.collect(), traversal.span));
+                self.links.attribute_uses.extend(named);
             }
             _ => {}
         }

@@ -40,8 +40,12 @@ impl Planner<'_> {
             return Ok(Some(unread));
         }
 
+        // The state in a saved plan holds what that very plan read.
+        let is_fresh = !self.request.given.is_empty() && !self.request.options.edited_since_given;
         let result =
-            read(&self.world, self.request.providers, block, address, &config, stored.as_ref(), self.seed);
+            stored.clone().filter(|_| is_fresh).map(|stored| copy_marks(&config, stored)).or_else(|| {
+                read(&self.world, self.request.providers, block, address, &config, stored.as_ref(), self.seed)
+            });
         self.has_refreshed |= result.as_ref().is_some_and(|value| stored.is_none_or(|it| !it.same_as(value)));
         match &result {
             Some(value) => {

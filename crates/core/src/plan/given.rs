@@ -37,7 +37,9 @@ impl Planner<'_> {
         }
         let after = match (given.action, after) {
             (Action::NoOp, _) => own.before.clone(),
-            (_, Some(after)) => copy_marks(&own.after, with_missing_fields(after, &own.after)),
+            (_, Some(after)) => own
+                .resource_type
+                .mark_sensitive(copy_marks(&own.after, with_missing_fields(after, &own.after))),
             (_, None) => own.after.clone(),
         };
         let action = if given.action.is_replace() { replace } else { given.action };

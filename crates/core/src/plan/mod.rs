@@ -30,6 +30,7 @@ use crate::address::{InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
 use crate::eval::{InstanceId, Phase, Setting, Values, World};
 use crate::order::{self, Order, Step};
+use crate::provider::Evidence;
 use crate::provider::ResourceType;
 use crate::traversal::Reached;
 use crate::{Config, Failure, Options, PlanMode, Providers, Rules, State};
@@ -80,9 +81,15 @@ pub fn plan(
     options: &Options,
     providers: &Providers,
 ) -> Result<Plan, Failure> {
-    let request = Request::new(config, state, options, providers)?;
-    let walked = walk::walk(&request, state);
-    let mut plan = validate::confirm(&request.setting, walked)?;
+    let mut evidence = Evidence { is_accepted: !options.given.is_empty(), ..Evidence::default() };
+    // A type that no catalogue describes learns attributes from the expressions that miss them.
+    let mut plan = loop {
+        let request = Request::new(config, state, options, providers, &evidence)?;
+        let outcome = validate::confirm(&request.setting, walk::walk(&request, state));
+        if !evidence.learn(request.setting.blocks.missed.take()) {
+            break outcome?;
+        }
+    };
     if options.mode == PlanMode::Destroy {
         destroy::delete_everything(&mut plan)?;
     }

@@ -10,6 +10,7 @@ use super::is_targeted_block;
 use crate::address::{InstanceAddr, Mode, Pattern};
 use crate::config::{ItemId, ItemKind, ModuleId};
 use crate::eval::{Blocks, Setting, collect_inputs};
+use crate::provider::Evidence;
 use crate::traversal::{Reached, keep_for_targets};
 use crate::{Config, GivenChange, Options, PlanMode, Providers, Rules, State, TERRAFORM_VERSION};
 
@@ -29,6 +30,7 @@ impl<'a> Request<'a> {
         state: &State,
         options: &'a Options,
         providers: &'a Providers,
+        evidence: &Evidence,
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut diagnostics = unmet_versions(config, options);
         let invalid = |flag: &str, why: String| Diagnostic::error(format!("Invalid {flag}"), why);
@@ -46,7 +48,7 @@ impl<'a> Request<'a> {
         if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
             return Err(diagnostics);
         }
-        let blocks = Blocks::prepare(config, state, providers)?;
+        let blocks = Blocks::prepare(config, state, providers, evidence)?;
         if options.given.is_empty() {
             diagnostics.extend(blocks.warnings());
         }

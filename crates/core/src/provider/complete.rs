@@ -72,6 +72,7 @@ impl Inventor<'_> {
             Some(Computed::Digits) => Value::string(seed.digits()),
             Some(Computed::Constant(constant)) => constant.clone(),
             Some(Computed::Mirror(source)) => self.planned.get(source).unwrap_or(value).clone(),
+            Some(Computed::Shaped(ty)) => self.made_up(name, ty, seed),
             Some(Computed::Form(form)) => Value::string(self.fill(form, seed)),
             Some(Computed::Merged(_)) => Value::map(Type::String, Default::default()),
             // An argument that was left out holds nothing, where an output always holds something.

@@ -4,29 +4,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Block, Content, Diagnostic, Span, Str, Type, Value, nearest};
-use serde::de::IgnoredAny;
+use planwalk_lang::{Block, Content, Diagnostic, PathStep, Span, Str, Type, Value, json, nearest};
+use serde_json::value::RawValue;
 
-use super::{AttributeSchema, Computed, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema};
+use super::equivalent::is_zero;
+use super::{
+    AttributeSchema, Computed, Evidence, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema, Usage,
+};
 use crate::address::Mode;
 use crate::config::Resource;
-use crate::state::Json;
 
-/// Everything that a configuration and a state say about one type.
-pub(crate) struct Usage {
-    pub mode: Mode,
-    pub name: Str,
-    pub blocks: Vec<Rc<Resource>>,
-    /// The attributes that references name directly.
-    pub read_attributes: Vec<(Str, Span)>,
-    /// The attributes of one stored object for each resource.
-    pub stored: Vec<Json>,
-}
-
-pub(super) fn resource_type(usage: &Usage) -> ResourceType {
+pub(super) fn resource_type(usage: &Usage, evidence: &Evidence) -> ResourceType {
     let id = AttributeSchema { inferred: true, ..AttributeSchema::computed(Type::Any, Computed::Remote) };
     let bare = Schema::new([("id".into(), AttributeSchema { optional: true, ..id })].into(), BTreeMap::new());
-    let schema = with_usage(&bare, usage, &mut Vec::new()).unwrap_or(bare);
+    let schema = with_missed(&with_usage(&bare, usage, false, &mut Vec::new()).unwrap_or(bare), evidence);
     let detail = "planwalk knows it only from this configuration and state. An argument that is left out is \
                   taken to be as the state has it, and a changed one may update or replace the object.";
     let warning = |block: &Rc<Resource>| {
@@ -40,9 +31,11 @@ pub(super) fn resource_type(usage: &Usage) -> ResourceType {
 }
 
 /// The catalogued type, with whatever else the configuration and the state give it.
-pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage) -> Rc<ResourceType> {
+pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage, evidence: &Evidence) -> Rc<ResourceType> {
     let mut unlisted = Vec::new();
-    let Some(schema) = with_usage(&known.schema, usage, &mut unlisted) else { return known };
+    let Some(schema) = with_usage(&known.schema, usage, evidence.is_accepted, &mut unlisted) else {
+        return known;
+    };
     Rc::new(ResourceType { schema, warnings: unlisted, ..(*known).clone() })
 }
 
@@ -59,32 +52,72 @@ fn not_listed(name: &str, span: Span, known: &Schema) -> Diagnostic {
 }
 
 /// `None` if the schema has it all.
-fn with_usage(known: &Schema, usage: &Usage, unlisted: &mut Vec<Diagnostic>) -> Option<Schema> {
+fn with_usage(
+    known: &Schema,
+    usage: &Usage,
+    is_accepted: bool,
+    unlisted: &mut Vec<Diagnostic>,
+) -> Option<Schema> {
     let bodies = usage.blocks.iter().map(|block| block.arguments(&|name| labels(known, name))).collect();
-    let written = with_written(known, bodies, unlisted);
+    let written = with_written(known, bodies, is_accepted, unlisted);
     let schema = written.as_ref().unwrap_or(known);
     let stored =
-        usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<&str, IgnoredAny>>(json.get()));
-    let stored: BTreeSet<&str> =
-        stored.flat_map(BTreeMap::into_keys).filter(|name| !schema.has(name)).collect();
+        usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<&str, &RawValue>>(json.get()));
+    let stored: BTreeMap<&str, &RawValue> = stored.flatten().filter(|(name, _)| !schema.has(name)).collect();
     let is_missing = |name: &str| schema.attributes.get(name).map_or(!schema.has(name), |it| it.inferred);
-    let read: BTreeMap<Str, Span> =
-        usage.read_attributes.iter().filter(|(name, _)| is_missing(name)).cloned().collect();
+    let read: Vec<_> = usage.read_attributes.iter().filter(|(name, ..)| is_missing(name)).collect();
     if stored.is_empty() && read.is_empty() {
         return written;
     }
     let mut attributes = schema.attributes.clone();
-    attributes.extend(stored.iter().map(|name| ((*name).into(), unlisted_attribute())));
-    for (name, span) in read {
-        if !attributes.contains_key(&name) {
-            unlisted.push(not_listed(&name, span, known));
-        }
-        attributes.insert(name, AttributeSchema { computed: Some(Computed::Remote), ..unlisted_attribute() });
+    for (name, text) in stored {
+        let example = json::from_plain(text.get()).ok().filter(|value| !is_zero(value));
+        let plain = unlisted_attribute();
+        let computed = example.map(|value| Computed::Shaped(value.ty())).or(plain.computed.clone());
+        attributes.insert(name.into(), AttributeSchema { computed, ..plain });
+    }
+    for (name, rest, span) in read {
+        let attribute = attributes.entry(name.clone()).or_insert_with(|| {
+            unlisted.push(not_listed(name, *span, known));
+            unlisted_attribute()
+        });
+        let so_far =
+            if let Some(Computed::Shaped(ty)) = &attribute.computed { ty.clone() } else { likely_type(name) };
+        attribute.computed = Some(Computed::Shaped(shape(&so_far, rest)));
     }
     Some(Schema::new(attributes, schema.blocks.clone()))
 }
 
-/// Nothing is made up for it unless something reads it.
+fn with_missed(schema: &Schema, evidence: &Evidence) -> Schema {
+    let missed = evidence.missed_in(schema).into_iter().map(|name| {
+        let computed = Some(Computed::Shaped(likely_type(&name)));
+        (name, AttributeSchema { computed, ..unlisted_attribute() })
+    });
+    let blocks = schema.blocks.iter().map(|(name, block)| {
+        (name.clone(), NestedBlock { schema: Rc::new(with_missed(&block.schema, evidence)), ..block.clone() })
+    });
+    Schema::new(schema.attributes.clone().into_iter().chain(missed).collect(), blocks.collect())
+}
+
+/// Only made-up values go by this: a plural holds a list.
+fn likely_type(name: &str) -> Type {
+    let is_plural =
+        name.ends_with('s') && !["ss", "us", "dns", "alias"].iter().any(|end| name.ends_with(end));
+    if is_plural { Type::list(Type::String) } else { Type::String }
+}
+
+/// The type, widened so that these steps can be taken in a value of it.
+fn shape(ty: &Type, steps: &[PathStep]) -> Type {
+    let Some((step, rest)) = steps.split_first() else { return ty.clone() };
+    let Some(name) = step.name() else {
+        return Type::list(shape(ty.element().unwrap_or(&Type::String), rest));
+    };
+    let inner = shape(ty.attribute(name).unwrap_or(&likely_type(name)), rest);
+    let others = if let Type::Object(parts) = ty { &parts[..] } else { &[] };
+    Type::object(others.iter().filter(|(other, _)| &**other != name).cloned().chain([(name.into(), inner)]))
+}
+
+/// Nothing is made up for it unless something reads it, or the state shows an example.
 fn unlisted_attribute() -> AttributeSchema {
     let computed = Some(Computed::Constant(Value::null(Type::Any)));
     AttributeSchema { computed, inferred: true, ..AttributeSchema::optional(Type::Any, OnChange::Unknown) }
@@ -95,10 +128,20 @@ fn labels(schema: &Schema, name: &str) -> Option<usize> {
 }
 
 /// The schema with the arguments and blocks that these bodies add to it, if they add any.
-fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<Diagnostic>) -> Option<Schema> {
+fn with_written(
+    known: &Schema,
+    bodies: Vec<Content>,
+    is_accepted: bool,
+    unlisted: &mut Vec<Diagnostic>,
+) -> Option<Schema> {
     let mut nested: BTreeMap<Str, (Span, Vec<Block>)> = BTreeMap::new();
     let mut arguments = BTreeMap::new();
+    // The names of the arguments and blocks on which the user's release disagrees with the catalogue's.
+    let mut disputed = BTreeSet::new();
     for body in bodies {
+        if is_accepted {
+            disputed.extend(disputes(known, &body));
+        }
         arguments.extend(
             body.attributes.into_iter().filter(|it| !known.has(&it.name)).map(|it| (it.name, it.name_span)),
         );
@@ -122,13 +165,13 @@ fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<Diagnos
         let bodies =
             |schema: &Schema| written.iter().map(|it| it.body.content(|name| labels(schema, name))).collect();
         if let Some(block) = known.blocks.get(&name) {
-            let schema = with_written(&block.schema, bodies(&block.schema), unlisted);
+            let schema = with_written(&block.schema, bodies(&block.schema), is_accepted, unlisted);
             blocks.extend(
                 schema.map(|schema| (name, NestedBlock { schema: Rc::new(schema), ..block.clone() })),
             );
         } else {
             let empty = Schema::new(BTreeMap::new(), BTreeMap::new());
-            let schema = with_written(&empty, bodies(&empty), &mut Vec::new()).unwrap_or(empty);
+            let schema = with_written(&empty, bodies(&empty), false, &mut Vec::new()).unwrap_or(empty);
             unlisted.push(not_listed(&name, header, known));
             blocks.insert(
                 name,
@@ -139,7 +182,7 @@ fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<Diagnos
             );
         }
     }
-    if arguments.is_empty() && blocks.is_empty() {
+    if arguments.is_empty() && blocks.is_empty() && disputed.is_empty() {
         return None;
     }
     unlisted.extend(arguments.iter().map(|(name, span)| not_listed(name, *span, known)));
@@ -149,5 +192,24 @@ fn with_written(known: &Schema, bodies: Vec<Content>, unlisted: &mut Vec<Diagnos
         attributes.values_mut().for_each(|it| (it.optional, it.required) = (it.is_settable(), false));
     }
     attributes.extend(arguments.into_keys().map(|name| (name, unlisted_attribute())));
-    Some(Schema::new(attributes, known.blocks.clone().into_iter().chain(blocks).collect()))
+    let mut blocks: BTreeMap<_, _> = known.blocks.clone().into_iter().chain(blocks).collect();
+    for name in disputed {
+        attributes.entry(name.clone()).and_modify(|it| (it.optional, it.required) = (true, false));
+        blocks.entry(name).and_modify(|it| it.min_items = 0);
+    }
+    Some(Schema::new(attributes, blocks))
+}
+
+/// What the schema requires and the body lacks, and what the body sets and the schema forbids.
+fn disputes(known: &Schema, body: &Content) -> Vec<Str> {
+    let is_set = |name: &Str| body.attributes.iter().any(|it| it.name == *name);
+    let attributes = known
+        .attributes
+        .iter()
+        .filter(|(name, it)| if is_set(name) { !it.is_settable() } else { it.required });
+    let blocks = known
+        .blocks
+        .iter()
+        .filter(|(name, it)| it.min_items > 0 && body.blocks.iter().all(|it| it.kind != **name));
+    attributes.map(|(name, _)| name).chain(blocks.map(|(name, _)| name)).cloned().collect()
 }

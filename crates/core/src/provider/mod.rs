@@ -14,6 +14,7 @@ mod offline;
 mod read;
 mod schema;
 mod stored;
+mod usage;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -22,13 +23,13 @@ pub use address::{ProviderConfigAddr, ProviderSource};
 pub use change::{ChangeRequest, Proposal, attribute_name};
 pub use effect::{Edit, Effect, OnChange};
 pub use equivalent::Spelling;
-pub(crate) use infer::Usage;
 pub use invent::Seed;
 use planwalk_lang::Value;
 pub use read::ReadRequest;
 pub use schema::{
     AttributeSchema, Computed, Merge, NestedBlock, Nesting, Origin, Recomputed, ResourceType, Schema,
 };
+pub(crate) use usage::{Evidence, Missed, Usage};
 
 use crate::address::Mode;
 
@@ -58,17 +59,18 @@ impl Providers {
         &self,
         provider: &ProviderSource,
         usage: &Usage,
+        evidence: &Evidence,
     ) -> Result<Rc<ResourceType>, String> {
         match self.known_type(provider, usage.mode, &usage.name) {
             Some(known) if known.origin == Origin::BuiltIn => Ok(known),
-            Some(known) => Ok(infer::extended(known, usage)),
+            Some(known) => Ok(infer::extended(known, usage, evidence)),
             None if builtin::is_complete(provider, usage.mode) => Err(format!(
                 "The provider {} has no {} type \"{}\".",
                 provider.name,
                 usage.mode.as_str(),
                 usage.name
             )),
-            None => Ok(Rc::new(infer::resource_type(usage))),
+            None => Ok(Rc::new(infer::resource_type(usage, evidence))),
         }
     }
 }

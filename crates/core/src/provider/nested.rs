@@ -14,7 +14,7 @@ type Labelled<'v> = (Option<Str>, &'v Value);
 impl Walk<'_> {
     pub fn blocks(&mut self, block: &NestedBlock, stored: Option<&Value>, configured: &Value) -> Value {
         if block.inferred {
-            return self.inferred_blocks(stored, configured);
+            return self.inferred_blocks(block, stored, configured);
         }
         if !configured.is_known() {
             self.note(None, effect_of_unknown(block));
@@ -62,13 +62,13 @@ impl Walk<'_> {
         stored.filter(is_kept).cloned().unwrap_or(planned)
     }
 
-    fn inferred_blocks(&mut self, stored: Option<&Value>, configured: &Value) -> Value {
+    fn inferred_blocks(&mut self, block: &NestedBlock, stored: Option<&Value>, configured: &Value) -> Value {
         match stored {
             Some(stored) if may_stem_from(stored, configured, true) => return stored.clone(),
             None if is_zero(configured) => {}
             _ => self.note(None, Effect::Unknown),
         }
-        configured.clone()
+        block.map(configured, |object| self.quiet().object(&block.schema, None, object))
     }
 
     /// A block continues the stored one at its index or with its label.

@@ -78,6 +78,8 @@ pub enum Computed {
     Mirror(Str),
     /// Only the remote API knows it.
     Remote,
+    /// Of no known type, and made up with this one.
+    Shaped(Type),
     /// Made up in this form. `{name}` is another attribute, and `{#8}` or `{#length}` so many hex digits.
     Form(Str),
     /// The argument of this name in the provider's block.
@@ -241,7 +243,7 @@ impl NestedBlock {
 
     /// The same blocks, each changed.
     pub(super) fn map(&self, value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
-        if !value.is_known() || self.inferred {
+        if !value.is_known() {
             return value.clone();
         }
         let blocks = self.split(value).into_iter().map(|(label, object)| (label, change(object)));

@@ -60,10 +60,14 @@ pub(super) fn conform(schema: &Schema, object: &Value) -> Value {
     let null = Value::null(Type::Any);
     let field = |name: &str| object.get(name).unwrap_or(&null);
     let attributes = schema.attributes.iter().map(|(name, it)| (name.clone(), fit(field(name), &it.ty)));
-    let blocks = schema
-        .blocks
-        .iter()
-        .map(|(name, it)| (name.clone(), it.map(field(name), |inner| conform(&it.schema, inner))));
+    let blocks = schema.blocks.iter().map(|(name, it)| {
+        let stored = field(name);
+        let is_as_stored = it.inferred && !stored.is_null();
+        (
+            name.clone(),
+            if is_as_stored { stored.clone() } else { it.map(stored, |inner| conform(&it.schema, inner)) },
+        )
+    });
     Value::object(attributes.chain(blocks).collect())
 }
 

@@ -12,7 +12,7 @@ impl Evaluator<'_> {
             None => self.scope.resolve(reference).map_err(|error| error.or_at(reference.span))?,
         };
         for (step, span) in reference.steps.iter().skip(used) {
-            value = take_step(&value, step, *span)?;
+            value = self.take_step(&value, step, *span)?;
         }
         Ok(value)
     }
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
     fn follow(&mut self, mut value: Value, steps: &[Step]) -> Outcome {
         for step in steps {
             value = match step {
-                Step::Constant(step, span) => take_step(&value, step, *span)?,
+                Step::Constant(step, span) => self.take_step(&value, step, *span)?,
                 Step::Index(key, span) => index(&value, &self.eval(key).map_err(Failure::untyped)?, *span)?,
                 Step::Splat(each, span) => self.splat(&value, each, *span)?.with_marks(value.marks),
             };
@@ -90,12 +90,14 @@ impl Evaluator<'_> {
             Type::Tuple(results.into())
         })
     }
-}
 
-fn take_step(value: &Value, step: &PathStep, span: Span) -> Outcome {
-    match step {
-        PathStep::Attr(name) => attribute(value, name, span),
-        PathStep::Index(key) => index(value, key, span),
+    fn take_step(&self, value: &Value, step: &PathStep, span: Span) -> Outcome {
+        match step {
+            PathStep::Attr(name) => {
+                attribute(value, name, span).inspect_err(|_| self.scope.missed(value, name))
+            }
+            PathStep::Index(key) => index(value, key, span),
+        }
     }
 }
 

@@ -51,6 +51,9 @@ pub trait Scope {
         None
     }
 
+    /// Told whenever an object is asked for an attribute that it lacks, even inside `try`.
+    fn missed(&self, _object: &Value, _attribute: &str) {}
+
     /// Where to keep values that all instances of a block share.
     fn memo(&self) -> Option<&Memo> {
         None

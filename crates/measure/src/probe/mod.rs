@@ -122,7 +122,9 @@ impl Probe<'_> {
             Edit::Unknown => Some([first, UNKNOWN.into()]),
             Edit::Respace => respaced(&first).map(|other| [first, other]),
             Edit::Rephrase => rephrased(&first).map(|other| [first, other]),
-            Edit::Choose(index) => lab.samples.further(path, index).filter(|_| field.ty.is_string()).map(|other| [first, other]),
+            Edit::Choose(index) => {
+                lab.samples.further(path, index).filter(|_| field.ty.is_string()).map(|other| [first, other])
+            }
             Edit::Recase => recased(&first).map(|other| [first, other]),
         }
     }
