@@ -215,3 +215,16 @@ fn a_saved_plan_vouches_for_what_the_catalogue_would_refuse() {
     assert!(!plans(Vec::new()));
     assert!(plans(vec![change]));
 }
+
+#[test]
+fn a_failure_names_the_unread_data_sources_behind_it() {
+    let text = r#"
+        data "aws_caller_identity" "unrelated" {}
+        data "aws_availability_zones" "all" {}
+        locals { zones = data.aws_availability_zones.all.names }
+        resource "terraform_data" "a" { count = length(local.zones) }"#;
+    let config = Config::load(&Sources::in_memory([("main.tf", text)])).unwrap();
+    let failure = plan(&config, &State::default(), &Options::default(), &providers()).unwrap_err();
+    let unread: Vec<_> = failure.unread.iter().map(|(address, _)| address.to_string()).collect();
+    assert_eq!(unread, ["data.aws_availability_zones.all"]);
+}

@@ -142,22 +142,18 @@ impl Project {
                 let hint = format!(
                     "Pass --answer {name}=update or --answer {name}=replace, or a saved plan with --plan."
                 );
-                Diagnostic {
+                Some(Diagnostic {
                     span,
                     ..Diagnostic::warning(format!("Update or replace? {name}"), detail).hint(hint)
-                }
+                })
             }
-            Unknown::DataValue { address, span } => {
-                let detail = "Only the remote API can answer it, so its results count as unknown.";
-                let hint =
-                    "Pass them with --data 'ADDRESS={\"name\": \"value\"}', or a saved plan with --plan.";
-                Diagnostic::warning(format!("{address} cannot be read here"), detail).at(span).hint(hint)
-            }
+            // The plan warns of these itself.
+            Unknown::DataValue { .. } => None,
         };
         no_state
             .into_iter()
             .chain(plan.warnings.iter().cloned())
-            .chain(planned.unknowns().into_iter().map(unknown))
+            .chain(planned.unknowns().into_iter().filter_map(unknown))
             .collect()
     }
 

@@ -1,9 +1,10 @@
 //! Why there is no plan.
 
 use petgraph::graph::EdgeIndex;
-use planwalk_lang::Diagnostic;
+use planwalk_lang::{Diagnostic, Span};
 
 use crate::Plan;
+use crate::address::InstanceAddr;
 use crate::links::Link;
 
 #[derive(Debug)]
@@ -11,6 +12,8 @@ pub struct Failure {
     /// At least one is an error.
     pub diagnostics: Vec<Diagnostic>,
     pub cycle: Option<Cycle>,
+    /// The data sources that could not be read, and that what failed depends on.
+    pub unread: Vec<(InstanceAddr, Span)>,
 }
 
 /// A shortest loop of waits. Each wait's later end is the next one's earlier end.
@@ -24,7 +27,7 @@ pub enum Cycle {
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, cycle: None }
+        Self { diagnostics, cycle: None, unread: Vec::new() }
     }
 }
 

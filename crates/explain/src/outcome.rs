@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use planwalk_core::Plan;
+use planwalk_core::address::InstanceAddr;
 use planwalk_core::config::{ItemId, Variable};
 use planwalk_core::provider::attribute_name;
 use planwalk_lang::Span;
@@ -63,6 +64,14 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
         run.config.iter().flat_map(|config| config.root().declarations.variables()).map(|it| variable(it));
     let diagnostics =
         run.outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |planned| &planned.plan.warnings);
+    let unread = |(address, span): &(InstanceAddr, Span)| Unknown::DataValue {
+        address: address.to_string(),
+        span: *span,
+    };
+    let unknowns = run
+        .outcome
+        .as_ref()
+        .map_or_else(|failure| failure.unread.iter().map(unread).collect(), Planned::unknowns);
     let question = |unknown| match unknown {
         Unknown::UpdateOrReplace { resource_type, attribute, span } => Question::UpdateOrReplace {
             resource_type,
@@ -78,13 +87,7 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
             .map(|diagnostic| locator.diagnostic(diagnostic))
             .collect(),
         variables: variables.collect(),
-        questions: run
-            .outcome
-            .iter()
-            .flat_map(Planned::unknowns)
-            .take(MAX_DIAGNOSTICS)
-            .map(question)
-            .collect(),
+        questions: unknowns.into_iter().take(MAX_DIAGNOSTICS).map(question).collect(),
         cycle: run
             .outcome
             .as_ref()

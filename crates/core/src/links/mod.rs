@@ -60,7 +60,11 @@ impl Links {
                     (config.describe(edge.source()), config.describe(edge.target()), edge.weight.clone())
                 })
                 .collect();
-            Failure { diagnostics: vec![cycle_error(&waits)], cycle: Some(Cycle::References(waits)) }
+            Failure {
+                diagnostics: vec![cycle_error(&waits)],
+                cycle: Some(Cycle::References(waits)),
+                unread: Vec::new(),
+            }
         })?;
         Ok(links)
     }

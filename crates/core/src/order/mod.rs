@@ -52,6 +52,7 @@ pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
         Err(edges) => Err(Failure {
             diagnostics: vec![cycle_error(&plan, &edges)],
             cycle: Some(Cycle::Order { plan: Box::new(plan), edges }),
+            unread: Vec::new(),
         }),
     }
 }

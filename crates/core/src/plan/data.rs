@@ -8,12 +8,14 @@ use rustc_hash::FxHashSet;
 use super::decide::copy_marks;
 use super::walk::{Planner, Subject};
 use super::{Action, Cause, Change, DataRead, Reason};
+use crate::Failure;
 use crate::Providers;
 use crate::address::{InstanceAddr, Mode};
 use crate::config::{Config, ItemId, ItemKind};
 use crate::eval::{PreparedBlock, World};
 use crate::links::LinkKind;
 use crate::provider::{ReadRequest, Seed};
+use crate::traversal::Reached;
 
 impl Planner<'_> {
     pub fn plan_data(&mut self, subject: &Subject) -> Result<Option<Value>, Diagnostic> {
@@ -69,6 +71,18 @@ impl Planner<'_> {
             is_known,
         });
         Ok(Some(value))
+    }
+
+    /// An error may be only for want of a result that Terraform would have read.
+    pub fn failure(&self, mut diagnostics: Vec<Diagnostic>, culprits: &[ItemId]) -> Failure {
+        let used = Reached::search(&self.world.config.links.graph, culprits.iter().copied(), Incoming);
+        let mut unread = Vec::new();
+        for read in self.reads.iter().filter(|read| !read.is_known && used.contains(read.item)) {
+            let block = self.world.setting.blocks.get(read.item);
+            diagnostics.push(unknown_result(&read.address, block));
+            unread.push((read.address.clone(), block.resource.header()));
+        }
+        Failure { diagnostics, cycle: None, unread }
     }
 
     /// Nothing is opened, so the results stay unknown.
@@ -176,11 +190,9 @@ pub(crate) fn read(
 }
 
 pub(crate) fn unknown_result(address: &InstanceAddr, block: &PreparedBlock) -> Diagnostic {
-    let detail = format!(
-        "Only the remote API knows what {address} returns, and the state has no result for these arguments. \
-         What uses it shows as not known."
-    );
-    Diagnostic::warning("A data source cannot be read here", detail)
+    let detail = "Only the remote API knows its result, and the state has none for these arguments. \
+                  What uses it counts as not known.";
+    Diagnostic::warning(format!("{address} cannot be read here"), detail)
         .at(block.resource.header())
-        .hint("Supply its value.")
+        .hint("Supply the result, on the command line with --data 'ADDRESS={\"name\": \"value\"}', or use a saved plan.")
 }

@@ -3,6 +3,7 @@
 use planwalk_lang::{Diagnostic, Memo, Type, Value};
 
 use super::Plan;
+use crate::Failure;
 use crate::config::ItemId;
 use crate::eval::{Frame, Phase, Setting, Values, World};
 
@@ -10,18 +11,18 @@ use crate::eval::{Frame, Phase, Setting, Values, World};
 /// stricter test already, so a plan in which every block has an instance is not validated at all.
 pub(super) fn confirm(
     setting: &Setting,
-    walked: Result<(Plan, Vec<bool>), Vec<Diagnostic>>,
-) -> Result<Plan, Vec<Diagnostic>> {
+    walked: Result<(Plan, Vec<bool>), Failure>,
+) -> Result<Plan, Failure> {
     match walked {
         Ok((plan, evaluated)) if evaluated.iter().all(|it| *it) => Ok(plan),
         Ok((plan, evaluated)) => {
             let errors = validate(setting, |item| !evaluated[item.index()]);
-            if errors.is_empty() { Ok(plan) } else { Err(errors) }
+            if errors.is_empty() { Ok(plan) } else { Err(errors.into()) }
         }
         Err(mut found) => {
             let mut errors = validate(setting, |_| true);
-            errors.retain(|error| found.iter().all(|other| other.span != error.span));
-            found.extend(errors);
+            errors.retain(|error| found.diagnostics.iter().all(|other| other.span != error.span));
+            found.diagnostics.extend(errors);
             Err(found)
         }
     }

@@ -10,6 +10,7 @@ use super::imports::ImportRequest;
 use super::moves::{self, Moves};
 use super::request::Request;
 use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block};
+use crate::Failure;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
 use crate::config::{ItemId, ModuleId};
 use crate::eval::{Each, Frame, InstanceId, Phase, PreparedBlock, Values, World};
@@ -69,19 +70,21 @@ pub(super) struct Subject<'a> {
 }
 
 /// The plan, still without its order, and for each item whether it had an instance to evaluate.
-pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>), Vec<Diagnostic>> {
+pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>), Failure> {
     let config = &*request.setting.config;
     let selection = request.selection(state);
     let mut planner = Planner::new(request, state, &selection)?;
     let mut errors = planner.plan_leavers(&selection);
     let mut failed = vec![false; config.items.len()];
     let mut evaluated = failed.clone();
+    let mut culprits = Vec::new();
     for &item in config.links.sorted.iter().filter(|item| selection[item.index()]) {
         let blocked = config.links.graph.neighbors_directed(item, Incoming).any(|used| failed[used.index()]);
         let outcome = if blocked { Ok(false) } else { planner.visit(item) };
         failed[item.index()] = blocked || outcome.is_err();
         evaluated[item.index()] = outcome.unwrap_or_else(|error| {
             errors.push(error);
+            culprits.push(item);
             true
         });
         if planner.world.budget.is_exceeded() {
@@ -94,7 +97,11 @@ pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>)
             planner.check_moves().into_iter().chain(planner.check_removed()).chain(planner.unused_imports()),
         );
     }
-    if errors.is_empty() { Ok((planner.finish(selection, state), evaluated)) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok((planner.finish(selection, state), evaluated))
+    } else {
+        Err(planner.failure(errors, &culprits))
+    }
 }
 
 impl<'a> Planner<'a> {
