@@ -1,6 +1,7 @@
 //! The order while the passes work on it.
 
 use petgraph::graph::NodeIndex;
+use planwalk_lang::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::{Graph, Node, Rule, Source, Step, Wait};
@@ -18,6 +19,7 @@ pub(super) struct Draft<'a> {
     pub done: FxHashMap<ItemId, NodeIndex>,
     /// Waits between the steps of two providers, which are added only if they close no cycle.
     pub doubtful: Vec<(NodeIndex, NodeIndex, Wait)>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Draft<'a> {
@@ -27,7 +29,7 @@ impl<'a> Draft<'a> {
         for item in plan.config.item_ids() {
             graph.add_node(Node::Item(item));
         }
-        Self { plan, targets, graph, done: FxHashMap::default(), doubtful: Vec::new() }
+        Self { plan, targets, graph, done: FxHashMap::default(), doubtful: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn wait(&mut self, earlier: NodeIndex, later: NodeIndex, rule: Rule, source: Source) {

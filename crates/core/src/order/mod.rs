@@ -33,17 +33,19 @@ const PASSES: [Pass; 10] = [
     passes::targets::keep,
 ];
 
-fn build(plan: &Plan, targets: &[Pattern]) -> Result<Graph, Diagnostic> {
+fn build(plan: &Plan, targets: &[Pattern]) -> Result<(Graph, Vec<Diagnostic>), Diagnostic> {
     let mut draft = Draft::new(plan, targets);
     PASSES.iter().try_for_each(|pass| pass(&mut draft))?;
-    Ok(draft.graph)
+    Ok((draft.graph, draft.warnings))
 }
 
 /// Gives a plan its order, or fails with a cycle.
 pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
     // A destroy plan has been cut down to its targets already.
     let targets = if plan.mode == PlanMode::Destroy { &[] } else { &plan.targets[..] };
-    plan.order.graph = build(&plan, targets)?;
+    let (graph, warnings) = build(&plan, targets)?;
+    plan.order.graph = graph;
+    plan.warnings.extend(warnings);
     match traversal::sort(&plan.order.graph) {
         Ok(sorted) => {
             plan.order.sorted = sorted;
@@ -61,6 +63,7 @@ pub(crate) fn attach(mut plan: Plan) -> Result<Plan, Failure> {
 pub(crate) fn changes_kept_by_targets(plan: &Plan) -> Result<Vec<bool>, Diagnostic> {
     let mut kept = vec![false; plan.changes.len()];
     build(plan, &plan.targets)?
+        .0
         .node_weights()
         .filter_map(Node::step)
         .for_each(|step| kept[step.change.0 as usize] = true);

@@ -124,7 +124,7 @@ impl Planner<'_> {
 
 /// The managed resources, and the modules, whose changes put a read off; each with the line to blame.
 /// Those are the resources that it names, and what `depends_on` names here or on a module around it.
-/// Behind anything but a resource, and for a data source with conditions, all that is further up counts too.
+/// All that is further up counts too, unless a data source without conditions names a resource itself.
 fn watched_items(config: &Config, data: ItemId) -> Vec<(ItemId, Span)> {
     let graph = &config.links.graph;
     let has_conditions = config.resource(data).is_some_and(|resource| resource.conditions().next().is_some());
@@ -137,7 +137,8 @@ fn watched_items(config: &Config, data: ItemId) -> Vec<(ItemId, Span)> {
     let mut pending: Vec<(ItemId, Span, bool)> = (direct
         .filter(|edge| has_conditions || counts(edge.target(), edge.source(), edge.weight().kind)))
     .map(|edge| {
-        (edge.source(), edge.weight().span, has_conditions || config.resource(edge.source()).is_none())
+        let goes_on = has_conditions || edge.target() != data || config.resource(edge.source()).is_none();
+        (edge.source(), edge.weight().span, goes_on)
     })
     .collect();
     let (mut seen, mut watched) = (FxHashSet::default(), Vec::new());

@@ -28,10 +28,11 @@ impl Planner<'_> {
 
     fn plan_leaver(&mut self, resource: &ResourceAddr, selection: &[bool]) -> Result<(), Diagnostic> {
         let config = self.world.config;
-        let module = config.nearest_module(&resource.module);
+        let module = config.find_module(&resource.module);
         // A target that waits for a whole module brings in what has left that module too.
-        let whole_module =
-            config.module(module).caller.as_ref().is_some_and(|caller| selection[caller.end.index()]);
+        let whole_module = module
+            .and_then(|id| config.module(id).caller.as_ref())
+            .is_some_and(|caller| selection[caller.end.index()]);
         let provider = self.state.resources[resource].provider.clone();
         let first = self.changes.len();
         for (address, deposed) in self.objects_of(resource) {
@@ -53,7 +54,7 @@ impl Planner<'_> {
             let change = self.removal(address, deposed, reason, &provider, &resource_type)?;
             self.changes.extend(change);
         }
-        if first < self.changes.len() {
+        if let Some(module) = module.filter(|_| first < self.changes.len()) {
             self.pending_leavers.entry(module).or_insert(first);
         }
         Ok(())

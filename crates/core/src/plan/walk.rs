@@ -122,7 +122,10 @@ impl<'a> Planner<'a> {
             let block = address.block();
             match config.find_block(&block) {
                 Some(item) => stored.entry(item).or_default().push(address.clone()),
-                None => leavers.entry(config.nearest_module(&address.module)).or_default().push(block),
+                None => config
+                    .find_module(&address.module)
+                    .into_iter()
+                    .for_each(|id| leavers.entry(id).or_default().push(block.clone())),
             }
         }
         Ok(Self {

@@ -64,8 +64,14 @@ impl<'a> Directory<'a> {
                 let depends_on =
                     |thing| dependencies.binary_search(&cast.entry_of(thing).address.block()).is_ok();
                 let others = owners.iter().filter(|owner| cast.things[owner.thing].entry != own_entry);
-                let held =
-                    others.filter(|owner| (!owner.is_weak && owners.len() == 1) || depends_on(owner.thing));
+                // Each instance of a module has names of its own, which its twins' equal names do not refer to.
+                let is_twin = |thing| {
+                    let [own, other] = [holder, thing].map(|it| cast.entry_of(it).address.module());
+                    own != other && own.same_module(other)
+                };
+                let held = others
+                    .filter(|owner| !(owner.is_weak && is_twin(owner.thing)))
+                    .filter(|owner| (!owner.is_weak && owners.len() == 1) || depends_on(owner.thing));
                 // A bucket's policy and its versioning have the bucket's id. It belongs to the one that came first.
                 if let Some(owner) = held.min_by_key(|owner| cast.things[owner.thing].dependencies.len()) {
                     found(owner.thing, path);

@@ -27,6 +27,13 @@ pub fn break_up(draft: &mut Draft) -> Result<(), Diagnostic> {
             draft.plan.mode == PlanMode::Destroy || component[earlier.index()] != component[later.index()];
         if is_safe || !has_path_connecting(&draft.graph, later, earlier, Some(&mut space)) {
             draft.graph.add_edge(earlier, later, wait);
+        } else if let (true, Some(change)) = (draft.warnings.is_empty(), draft.change_at(earlier)) {
+            let detail = format!(
+                "A wait on the delete of {} would close a cycle through a provider. Terraform drops one \
+such wait, not always the same, and sometimes still reports a cycle.",
+                change.address
+            );
+            draft.warnings.push(Diagnostic::warning("Terraform's order is not fixed here", detail));
         }
     }
     Ok(())
