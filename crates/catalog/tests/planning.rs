@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planwalk_catalog::Library;
 use planwalk_core::provider::attribute_name;
 use planwalk_core::{Action, Config, GivenChange, Options, Plan, Providers, Sources, State, apply, plan};
+use planwalk_lang::PathStep;
 use planwalk_lang::json::from_plain;
 use serde_json::{Value, json};
 
@@ -227,4 +228,30 @@ fn a_failure_names_the_unread_data_sources_behind_it() {
     let failure = plan(&config, &State::default(), &Options::default(), &providers()).unwrap_err();
     let unread: Vec<_> = failure.unread.iter().map(|(address, _)| address.to_string()).collect();
     assert_eq!(unread, ["data.aws_availability_zones.all"]);
+}
+
+#[test]
+fn what_the_state_hides_stays_hidden_without_a_schema() {
+    let text = |password| {
+        format!(
+            "resource \"acme_db\" \"a\" {{\n password = \"{password}\"\n login {{ token = \"hunter3\" }}\n}}"
+        )
+    };
+    let attributes =
+        json!({"id": "1", "password": "hunter2", "login": [{"token": "hunter3", "key": "hunter4"}]});
+    let mut state = stored("managed", "acme_db", attributes);
+    let [password, login, token, key] =
+        ["password", "login", "token", "key"].map(|name| PathStep::Attr(name.into()));
+    let first = PathStep::Index(planwalk_lang::Value::int(0));
+    let object = state.instance_mut(&"acme_db.a".parse().unwrap()).unwrap().current.as_mut().unwrap();
+    object.sensitive_paths =
+        vec![vec![password], vec![login.clone(), first.clone(), token], vec![login, first, key]];
+    assert_eq!(decide(&text("hunter2"), &state), "NoOp");
+    for replaces in [false, true] {
+        let answers = [(("acme_db".into(), "password".into()), replaces)].into();
+        let shown = plan_with(&text("hunter5"), &state, &Providers { answers, ..providers() }).changes[0]
+            .after
+            .to_string();
+        assert!(!shown.contains("hunter"), "{shown}");
+    }
 }

@@ -68,10 +68,8 @@ impl Blocks {
         }
         for (address, resource) in &state.resources {
             let first = resource.instances.values().flat_map(|instance| instance.objects()).next();
-            usages
-                .of(&resource.provider.source, &address.name)
-                .stored
-                .extend(first.map(|(_, it)| it.attributes.clone()));
+            let usage = usages.of(&resource.provider.source, &address.name);
+            first.into_iter().for_each(|(_, object)| usage.add_stored(object));
         }
         let types = usages
             .0
@@ -162,6 +160,7 @@ impl Usages {
             blocks: Vec::new(),
             read_attributes: Vec::new(),
             stored: Vec::new(),
+            secrets: BTreeSet::new(),
         };
         &mut self.0.entry(type_key(source, name)).or_insert_with(|| (source.clone(), empty())).1
     }

@@ -1,6 +1,6 @@
 //! Asks a resource type what it would make of an instance's arguments. Plan and apply both do.
 
-use planwalk_lang::{Marks, Value};
+use planwalk_lang::{Marks, PathStep, Value};
 
 use super::ignore_changes::ignore_changes;
 use crate::Providers;
@@ -30,10 +30,13 @@ pub(crate) fn propose(
     });
     let mut value = copy_marks(&config, proposal.value);
     // What the provider carries over from the state stays as secret as it was there.
+    // So does what has no schema to say whether the provider made it secret.
     for path in prior.map(Value::sensitive_paths).unwrap_or_default() {
         let attribute =
             |object: &Value| path.first().and_then(|step| object.step(step)).is_some_and(|it| !it.is_null());
-        if !attribute(&config) && attribute(&value) {
+        let is_inferred =
+            path.first().and_then(PathStep::name).is_some_and(|name| resource_type.schema.is_inferred(name));
+        if is_inferred || (!attribute(&config) && attribute(&value)) {
             value = value.mark_path(&path, Marks::SENSITIVE);
         }
     }

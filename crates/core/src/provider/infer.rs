@@ -27,6 +27,7 @@ pub(super) fn resource_type(usage: &Usage, evidence: &Evidence) -> ResourceType 
     };
     let warnings =
         usage.blocks.first().filter(|_| usage.mode == Mode::Managed).map(warning).into_iter().collect();
+    let schema = with_secrets(schema, usage);
     ResourceType { warnings, ..ResourceType::new(usage.name.clone(), Origin::Inferred, schema) }
 }
 
@@ -36,7 +37,7 @@ pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage, evidence: &Eviden
     let Some(schema) = with_usage(&known.schema, usage, evidence.is_accepted, &mut unlisted) else {
         return known;
     };
-    Rc::new(ResourceType { schema, warnings: unlisted, ..(*known).clone() })
+    Rc::new(ResourceType { schema: with_secrets(schema, usage), warnings: unlisted, ..(*known).clone() })
 }
 
 fn not_listed(name: &str, span: Span, known: &Schema) -> Diagnostic {
@@ -86,6 +87,27 @@ fn with_usage(
         attribute.computed = Some(Computed::Shaped(shape(&so_far, rest)));
     }
     Some(Schema::new(attributes, schema.blocks.clone()))
+}
+
+/// What the state hides in one object must not show in its successor.
+fn with_secrets(schema: Schema, usage: &Usage) -> Schema {
+    fn hide(schema: Schema, path: &[Str]) -> Schema {
+        let Some((name, rest)) = path.split_first().filter(|(name, _)| schema.is_inferred(name)) else {
+            return schema;
+        };
+        let Schema { mut attributes, mut blocks, .. } = schema;
+        attributes.entry(name.clone()).and_modify(|it| it.sensitive = true);
+        blocks.entry(name.clone()).and_modify(|block| {
+            let inner = (*block.schema).clone();
+            let all: Vec<Str> = inner.attributes.keys().chain(inner.blocks.keys()).cloned().collect();
+            block.schema = Rc::new(match rest {
+                [] => all.chunks(1).fold(inner, hide),
+                _ => hide(inner, rest),
+            });
+        });
+        Schema::new(attributes, blocks)
+    }
+    usage.secrets.iter().fold(schema, |schema, path| hide(schema, path))
 }
 
 fn with_missed(schema: &Schema, evidence: &Evidence) -> Schema {

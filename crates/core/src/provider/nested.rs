@@ -1,13 +1,17 @@
 //! Plans nested blocks: which stored block each configured one continues, and what the rest cause.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use planwalk_lang::{PathStep, Str, Type, Value};
 
 use super::change::Walk;
 use super::equivalent::{is_zero, may_stem_from};
 use super::stored::conform;
-use super::{Edit, Effect, NestedBlock, Nesting, Schema};
+use super::{Edit, Effect, NestedBlock, Nesting, OnChange, Schema, Spelling};
+
+/// How many stored blocks an edited one is held against.
+const MAX_COMPARED: usize = 32;
 
 type Labelled<'v> = (Option<Str>, &'v Value);
 
@@ -111,21 +115,29 @@ impl Walk<'_> {
         before: Vec<Labelled>,
         after: Vec<Labelled>,
     ) -> Vec<(Option<Str>, Value)> {
-        let mut left: Vec<&Value> = before.into_iter().rev().map(|(_, stored)| stored).collect();
+        let mut alike: BTreeMap<String, Vec<&Value>> = BTreeMap::new();
+        for (_, stored) in before.into_iter().rev() {
+            alike.entry(fingerprint(schema, stored)).or_default().push(stored);
+        }
         let (mut planned, mut new) = (Vec::new(), Vec::new());
         let mut quiet = self.quiet();
         for (_, configured) in after {
+            let candidates = alike.entry(fingerprint(schema, configured)).or_default();
             let is_continued =
                 |stored: &&Value| quiet.object(schema, Some(stored), configured).same_as(stored);
-            match left.iter().rposition(is_continued) {
-                Some(found) => planned.push((None, left.remove(found).clone())),
+            match candidates.iter().rposition(is_continued) {
+                Some(found) => planned.push((None, candidates.remove(found).clone())),
                 None => new.push(configured),
             }
         }
+        let mut left: Vec<&Value> = alike.into_values().rev().flatten().collect();
         for configured in new {
             planned.push((None, quiet.object(schema, None, configured)));
             // What it costs is judged against the stored block that it most likely is an edit of.
-            let nearest = (0..left.len()).max_by_key(|at| shared_fields(left[*at], configured));
+            let nearest = (0..left.len())
+                .rev()
+                .take(MAX_COMPARED)
+                .max_by_key(|at| shared_fields(left[*at], configured));
             self.object(schema, nearest.map(|at| left.remove(at)), configured);
         }
         left.into_iter().for_each(|stored| self.removed(schema, stored));
@@ -162,6 +174,19 @@ fn effect_of_unknown(block: &NestedBlock) -> Effect {
         }
         _ => Effect::Unknown,
     }
+}
+
+/// The arguments that must be just the same in an unchanged block, so that a large set is matched quickly.
+fn fingerprint(schema: &Schema, object: &Value) -> String {
+    let literal = schema.attributes.iter().filter(|(_, it)| {
+        let is_plain = it.computed.is_none() && it.default.is_none() && it.moot_if.is_none();
+        is_plain
+            && it.ty.is_primitive()
+            && it.spelling == Spelling::Exact
+            && !matches!(it.on_change, OnChange::ByEdit(_))
+    });
+    let given = literal.filter_map(|(name, _)| Some((name, object.get(name).filter(|it| !is_zero(it))?)));
+    given.map(|(name, value)| format!("{name}={value} ")).collect()
 }
 
 fn shared_fields(stored: &Value, configured: &Value) -> usize {

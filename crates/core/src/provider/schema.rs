@@ -180,6 +180,12 @@ impl Schema {
         self.block(name).map(|block| usize::from(block.nesting == Nesting::Map))
     }
 
+    /// Whether any part of this attribute or block is known only from the configuration or the state.
+    pub fn is_inferred(&self, name: &str) -> bool {
+        let block = || self.blocks.get(name).is_some_and(|it| it.inferred || it.schema.has_inferred);
+        self.attributes.get(name).map_or_else(block, |it| it.inferred)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.attributes.contains_key(name) || self.blocks.contains_key(name)
     }

@@ -9,7 +9,7 @@ use super::Schema;
 use crate::address::Mode;
 use crate::config::Resource;
 use crate::limits::MAX_INFERENCE_ROUNDS;
-use crate::state::Json;
+use crate::state::{Json, Object};
 
 /// Everything that a configuration and a state say about one type.
 pub(crate) struct Usage {
@@ -20,6 +20,16 @@ pub(crate) struct Usage {
     pub read_attributes: Vec<(Str, Vec<PathStep>, Span)>,
     /// The attributes of one stored object for each resource.
     pub stored: Vec<Json>,
+    /// The names along each path that those objects mark as sensitive.
+    pub secrets: BTreeSet<Vec<Str>>,
+}
+
+impl Usage {
+    pub fn add_stored(&mut self, object: &Object) {
+        self.stored.push(object.attributes.clone());
+        let name = |step: &PathStep| step.name().map(Str::from);
+        self.secrets.extend(object.sensitive_paths.iter().map(|path| path.iter().filter_map(name).collect()));
+    }
 }
 
 #[derive(Default)]
