@@ -80,7 +80,9 @@ it("a secret shows in no view, and survives an edit of the masked state", async 
   await editor.press("ControlOrMeta+Home");
   await ui.page.keyboard.type("x");
   await ui.page.getByText("Stale").waitFor();
-  await ui.page.keyboard.press("Backspace");
+  await ui.tab("Order");
+  assert.ok(!(await ui.page.content()).includes(SECRET));
+  await editor.press("Backspace");
   await ui.page.keyboard.type(" ");
   await ui.page.getByText("Stale").waitFor({ state: "detached" });
   await ui.planned();
@@ -101,7 +103,7 @@ it("a secret shows in no view, and survives an edit of the masked state", async 
 
 it("a provider's catalogue loads when a configuration first uses it", async (ui) => {
   const catalogs = [];
-  ui.page.on("request", (request) => catalogs.push(...(request.url().match(/catalog\/.*/) ?? [])));
+  ui.page.on("request", (request) => catalogs.push(...(request.url().match(/catalog\/[^?]*/) ?? [])));
   const network = (range) => `resource "aws_vpc" "main" {\n  cidr_block = "${range}"\n}`;
   await ui.history(network("10.0.0.0/16"), network("10.1.0.0/16"));
   assert.equal(await ui.summary(), "Plan: 1 to add, 0 to change, 1 to destroy.");

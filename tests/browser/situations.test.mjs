@@ -7,7 +7,7 @@ const DELETE_FIRST = ["delete terraform_data.server[1]", "update terraform_data.
 const dangles = async (ui) =>
   (await ui.walk(() => ui.page.locator(".arrow.is-dangling").count())).some(Boolean);
 const finds = (ui, text) => ui.findings.getByText(text).first().waitFor();
-const isSafe = (ui) => finds(ui, "no hazard");
+const isSafe = (ui) => finds(ui, /^no hazard$/);
 
 async function useFix(ui, title) {
   const offer = ui.findings
@@ -58,7 +58,7 @@ it("the remote API refuses to delete a schedule that a policy uses, until the fi
   await finds(ui, "pagerduty_escalation_policy.pager");
   await ui.press("Watch it fail");
   assert.ok(await endsWithFailure(ui));
-  while (!(await ui.findings.getByText("no hazard").count())) await ui.press("Use this fix");
+  while (!(await ui.findings.getByText("no hazard", { exact: true }).count())) await ui.press("Use this fix");
   assert.ok(await ui.page.getByRole("switch", { name: "Remote API" }).isChecked());
   assert.ok(!(await endsWithFailure(ui)));
 });
@@ -106,7 +106,7 @@ it("count churns addresses where for_each does not, and both ways out leave one 
   await ui.press("null_resource.zone[1]");
   await ui.announced(() => ui.press("Swap with next"));
   assert.match(
-    await ui.page.getByLabel("Commands").first().textContent(),
+    await ui.page.getByLabel("Commands", { exact: true }).first().textContent(),
     /terraform state mv 'null_resource\.zone\[/,
   );
   await ui.press("null_resource.zone[2]");

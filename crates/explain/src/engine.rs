@@ -39,7 +39,7 @@ impl Engine {
             Query::EditState(operation) => {
                 planwalk_fix::edit_state(&scenario.state, operation).map(Response::EditedState)
             }
-            Query::MaskState => Ok(Response::StateText(masking::mask(&scenario.state, &self.replanner.0))),
+            Query::MaskState => masking::mask(&scenario.state, &self.replanner.0).map(Response::StateText),
             Query::UnmaskState(edited) => {
                 Ok(Response::StateText(masking::unmask(edited, &scenario.state, &self.replanner.0)))
             }

@@ -12,19 +12,20 @@ const STAND_IN: &str = "\"(sensitive value ";
 /// A shorter secret is hidden where it is marked, and not looked for elsewhere.
 const SHORTEST_COPY: usize = 4;
 
-pub fn mask(state: &str, catalog: &Rc<dyn Catalog>) -> String {
+/// A state that cannot be read is refused, since nothing then says which values are secret.
+pub fn mask(state: &str, catalog: &Rc<dyn Catalog>) -> Result<String, String> {
     let (mut masked, mut done) = (String::new(), 0);
-    for (number, secret) in secrets(state, catalog).into_iter().enumerate() {
+    for (number, secret) in secrets(state, catalog)?.into_iter().enumerate() {
         let start = offset_in(state, secret);
         masked += &format!("{}{STAND_IN}{number})\"", &state[done..start]);
         done = start + secret.len();
     }
-    masked + &state[done..]
+    Ok(masked + &state[done..])
 }
 
 /// `edited` is a changed copy of what [`mask`] made of `state`.
 pub fn unmask(edited: &str, state: &str, catalog: &Rc<dyn Catalog>) -> String {
-    let secrets = secrets(state, catalog);
+    let secrets = secrets(state, catalog).unwrap_or_default();
     let mut parts = edited.split(STAND_IN);
     let restore = |part: &str| {
         let found = part
@@ -36,8 +37,8 @@ pub fn unmask(edited: &str, state: &str, catalog: &Rc<dyn Catalog>) -> String {
 }
 
 /// The JSON scalars to hide, as parts of `text`, in order.
-fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Vec<&'a str> {
-    let Ok(state) = State::parse(text.as_bytes()) else { return Vec::new() };
+fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Result<Vec<&'a str>, String> {
+    let state = State::parse(text.as_bytes()).map_err(|error| error.summary)?;
     let providers = Providers { catalog: Some(catalog.clone()), ..Providers::default() };
     let (mut types, reader) = (BTreeMap::new(), json::Reader::default());
     let (mut found, mut places) = (Vec::new(), Vec::new());
@@ -83,7 +84,7 @@ fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Vec<&'a str> {
     found.extend(others.into_iter().filter(|scalar| known.contains(scalar)));
     found.sort_by_key(|scalar| offset_in(text, scalar));
     found.dedup_by_key(|scalar| offset_in(text, scalar));
-    found
+    Ok(found)
 }
 
 /// Without a schema a path may not lead anywhere, so the whole attribute is hidden.

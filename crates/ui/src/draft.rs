@@ -27,7 +27,6 @@ struct Draft {
     runs: Vec<Scenario>,
     current: usize,
     example: Option<String>,
-    masked_state_edit: Option<String>,
 }
 
 pub fn load() -> Option<Work> {
@@ -37,7 +36,6 @@ pub fn load() -> Option<Work> {
         runs: draft.runs.into_iter().map(Shared::new).collect(),
         current: draft.current,
         example: draft.example,
-        masked_state_edit: draft.masked_state_edit,
         ..Work::default()
     })
 }
@@ -74,7 +72,6 @@ fn save(work: &Work) -> Option<()> {
             runs: runs.iter().map(|run| Scenario::clone(run)).collect(),
             current,
             example: work.example.clone(),
-            masked_state_edit: work.masked_state_edit.clone(),
         };
         storage()?.set_item(KEY, &String::from(JSON::stringify(&to_js(&draft)).ok()?)).ok()
     };

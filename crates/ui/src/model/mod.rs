@@ -92,8 +92,6 @@ pub enum Msg {
         view: Option<ViewKind>,
         arrival: Arrival,
     },
-    EditMaskedState(String),
-    Unmasked(String),
     KeepAsDraft,
     VisitRun(usize),
     Undo,
@@ -155,15 +153,9 @@ impl Model {
                 self.toast = Some(Shared::new(Toast { text, undoable: true }));
             }
             Msg::Load { work, view, arrival } => self.load(work, view, arrival),
-            Msg::EditMaskedState(text) => self.work.edit().masked_state_edit = Some(text),
-            Msg::Unmasked(state) => {
-                self.work.edit().masked_state_edit = None;
-                self.edit(|scenario| scenario.state = state);
-            }
             Msg::KeepAsDraft => self.work.edit().keeping = Keeping::Draft,
             Msg::VisitRun(index) => {
-                let work = self.work.edit();
-                (work.current, work.masked_state_edit) = (index, None);
+                self.work.edit().current = index;
                 self.text_replaced();
             }
             Msg::Undo => {
@@ -234,11 +226,6 @@ impl Model {
         self.planned.last().max(other)
     }
 
-    /// Whether the picture is of text that has since been broken.
-    pub fn is_stale(&self) -> bool {
-        self.planned.failed() || self.work.masked_state_edit.is_some()
-    }
-
     /// Whether the engine has yet to answer for the current scenario.
     pub fn is_planning(&self) -> bool {
         self.planned.scenario.as_ref() != Some(self.work.scenario())
@@ -299,7 +286,7 @@ impl Model {
     fn go(&mut self, position: Position, play: bool) {
         self.position = position.min(self.last());
         self.playing = play && self.position < self.last();
-        if !self.is_stale() && !self.is_veiled() {
+        if !self.planned.failed() && !self.is_veiled() {
             self.light(self.planned.frame(self.position).and_then(|frame| frame.location.clone()));
         }
     }

@@ -11,8 +11,6 @@ pub struct Work {
     pub current: usize,
     /// The name of the example that it began as.
     pub example: Option<String>,
-    /// An edit of the masked state, until its sensitive values are put back. Broken JSON stays here.
-    pub masked_state_edit: Option<String>,
     pub keeping: Keeping,
     /// The link that opens it again, for the address bar.
     pub fragment: Option<String>,
@@ -43,7 +41,6 @@ impl Work {
             runs: vec![Shared::new(scenario)],
             current: 0,
             example: None,
-            masked_state_edit: None,
             keeping,
             fragment: None,
             study: None,
@@ -75,7 +72,6 @@ impl Work {
         self.runs.truncate(self.current);
         self.runs.extend(runs);
         self.current = self.runs.len() - 1;
-        self.masked_state_edit = None;
     }
 
     pub fn is_draft(&self) -> bool {

@@ -76,7 +76,7 @@ pub fn Source(ModelProps { model }: &ModelProps) -> Html {
                 <Options scenario={work.scenario().clone()} outcome={planned.outcome.clone()} />
             }
             <Problems outcome={planned.outcome.clone()} />
-            <Runs work={work.clone()} stale={model.is_stale()} can_undo={!model.undo.is_empty()} can_redo={!model.redo.is_empty()} />
+            <Runs work={work.clone()} stale={model.planned.failed()} can_undo={!model.undo.is_empty()} can_redo={!model.redo.is_empty()} />
         </section>
     }
 }

@@ -9,7 +9,7 @@ use super::state_table::StateTable;
 use crate::model::{Keeping, Msg};
 use crate::session::{use_asking, use_session};
 use crate::shared::Shared;
-use crate::widgets::{Icon, notice, switch};
+use crate::widgets::switch;
 
 /// What the editor was last given.
 #[derive(Clone)]
@@ -28,50 +28,45 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
     let revealed = use_state_eq(|| false);
     // Masks go on after a paste and on leaving the editor, never under the cursor.
     let typing = use_state_eq(|| false);
-    let unmask_error = use_state_eq(|| None::<String>);
 
     let outdated = shown.as_ref().is_none_or(|shown| shown.revision != *revision);
     let show = {
-        let (shown, work, revealed, revision) = (shown.setter(), work.clone(), *revealed, *revision);
-        // A state that cannot be read cannot be masked either. If it was opened, nobody has seen it yet.
-        let withhold = outdated && work.keeping == Keeping::IfAsked && !revealed;
+        let (shown, work, revealed, revision) = (shown.clone(), work.clone(), *revealed, *revision);
         Callback::from(move |response| {
             let scenario = work.scenario();
-            let (text, is_masked) = match (response, &work.masked_state_edit) {
-                (_, Some(edit)) => (edit.clone(), true),
-                (Response::StateText(masked), None) if !revealed => {
-                    (masked.clone(), masked != scenario.state)
+            let has_masks = shown.as_ref().is_some_and(|shown| shown.masked_from.is_some());
+            let text = match response {
+                _ if revealed => scenario.state.clone(),
+                Response::StateText(masked) => masked,
+                // A state that cannot be read cannot be masked. The masks that are there stay, and an opened
+                // file, which the user may never have seen, is withheld.
+                _ if has_masks && !outdated => return,
+                _ if outdated && work.keeping == Keeping::IfAsked && !scenario.state.is_empty() => {
+                    return shown.set(None);
                 }
-                _ if withhold && !scenario.state.trim().is_empty() => return shown.set(None),
-                _ => (scenario.state.clone(), false),
+                _ => scenario.state.clone(),
             };
+            let masked_from = (text != scenario.state).then(|| scenario.clone());
             let content = Shared::new(Content { document: Document::State, text });
-            shown.set(Some(Shown { content, masked_from: is_masked.then(|| scenario.clone()), revision }));
+            shown.set(Some(Shown { content, masked_from, revision }));
         })
     };
-    let wants_masks = outdated || !(*typing || work.masked_state_edit.is_some());
     // Switching the masks on or off must ask again, and a copy of the scenario is a new question.
     let subject =
         use_memo((scenario.clone(), *revealed), |(scenario, _)| Shared::new(Scenario::clone(scenario)));
-    use_asking(wants_masks.then(|| (Shared::clone(&subject), Query::MaskState)), &session, show);
+    use_asking((outdated || !*typing).then(|| (Shared::clone(&subject), Query::MaskState)), &session, show);
 
-    let masked_from = shown.as_ref().and_then(|shown| shown.masked_from.clone());
-    let edit = work.masked_state_edit.clone().map(Query::UnmaskState);
-    let (sender, error) = (session.clone(), unmask_error.setter());
-    let unmasked = Callback::from(move |response| match response {
-        Response::StateText(state) => sender.send(Msg::Unmasked(state)),
-        Response::Refused(why) => error.set(Some(why)),
-        _ => {}
-    });
-    use_asking(masked_from.clone().zip(edit), &session, unmasked);
-
-    let (started, is_masked) = (typing.setter(), masked_from.is_some());
-    let onchange = session.on(move |(_, text): (String, String)| {
+    let (started, masked_from) =
+        (typing.setter(), shown.as_ref().and_then(|shown| shown.masked_from.clone()));
+    let onchange = Callback::from(move |(_, text): (String, String)| {
         started.set(true);
-        if is_masked {
-            Msg::EditMaskedState(text)
-        } else {
-            Msg::Edit(Box::new(|scenario| scenario.state = text))
+        let write = |state| Msg::Edit(Box::new(|scenario| scenario.state = state));
+        match masked_from.clone() {
+            Some(from) => session.request(from, Query::UnmaskState(text), move |response| match response {
+                Response::StateText(state) => Some(write(state)),
+                _ => None,
+            }),
+            None => session.send(write(text)),
         }
     });
     let (pasted, left, reveal) = (typing.setter(), typing.setter(), revealed.setter());
@@ -89,9 +84,6 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
                     <p class="empty">{"This state cannot be read, so it cannot be masked. Show sensitive values to see its text."}</p>
                 }
             </div>
-            if let Some(why) = unmask_error.as_ref().filter(|_| work.masked_state_edit.is_some()) {
-                {notice("tone-delete", Icon::Warning, html! { why.clone() }, Html::default())}
-            }
         </div>
     }
 }

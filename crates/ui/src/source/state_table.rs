@@ -34,7 +34,6 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
             Some(Msg::Change(
                 "Changed the prior state.".into(),
                 Box::new(|work| {
-                    work.masked_state_edit = None;
                     work.scenario_mut().state = edited.state;
                 }),
             ))

@@ -45,7 +45,7 @@ pub struct ViewProps {
 pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
     let session = use_session();
     let chosen = VIEWS.iter().position(|(view, _)| *view == model.view).unwrap_or(0);
-    let main = view(model, &model.planned, model.position, model.selection, model.is_stale());
+    let main = view(model, &model.planned, model.position, model.selection);
     html! {
         <main class={classes!("stage", "panel", model.enlarged.then_some("is-enlarged"))}>
             <div class="toolbar">
@@ -61,7 +61,7 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
                         let (planned, position) = (&comparison.planned, comparison.position(&model.planned, model.position));
                         let other = html! {
                             <ContextProvider<Session> context={Session { is_other_side: true, ..session.clone() }}>
-                                {view(model, planned, position, None, planned.failed())}
+                                {view(model, planned, position, None)}
                             </ContextProvider<Session>>
                         };
                         let close = icon_button(Icon::Close, "Stop comparing", session.click(|| Msg::Compare(None)));
@@ -75,13 +75,7 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
     }
 }
 
-fn view(
-    model: &Model,
-    planned: &Planned,
-    position: Position,
-    selection: Option<Selection>,
-    stale: bool,
-) -> Html {
+fn view(model: &Model, planned: &Planned, position: Position, selection: Option<Selection>) -> Html {
     if let Some(cycle) = &planned.outcome.cycle {
         return html! { <div class="view"><CycleView cycle={cycle.clone()} /></div> };
     }
@@ -90,6 +84,7 @@ fn view(
         return html! { <div class="view">{empty(error.map_or("Planning…", |error| &error.summary))}</div> };
     };
     let position = position.min(planned.last());
+    let stale = planned.failed();
     let props = ViewProps {
         picture,
         scenario: planned.pictured.clone(),
