@@ -1,8 +1,8 @@
 import { type Assets, compile } from "./assets";
 import type { Prepared } from "./prepared";
 
-/** How long an overtaken request may hold the worker. A restart costs less than waiting longer. */
-const PATIENCE_MS = 400;
+/** How long a call that is no longer wanted may hold the worker. A restart costs less than waiting longer. */
+const PATIENCE_MS = 150;
 
 /** After a prepared answer, the download waits this long, so that the picture is drawn first. */
 const HEAD_START_MS = 200;
@@ -11,9 +11,11 @@ const HEAD_START_MS = 200;
 export interface Call {
   name: string;
   args: unknown[];
-  /** The name and text of each provider catalogue to add first. */
-  catalogs?: [string, string][];
+  /** To add first. */
+  catalogs?: Catalog[];
 }
+
+type Catalog = [provider: string, text: string];
 
 type Answer = { value: unknown } | { error: string };
 
@@ -23,6 +25,8 @@ export type Reply = Answer | { needs: string[] };
 interface Job {
   call: Call;
   slot?: string;
+  /** Since when the worker has been busy with it, if it is. */
+  postedAt?: number;
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
@@ -31,6 +35,7 @@ interface Job {
 export class Engine {
   private module?: Promise<WebAssembly.Module>;
   private readonly queue: Job[] = [];
+  private readonly catalogs = new Map<string, Promise<string>>();
   private worker?: Promise<Worker>;
   private running?: Job;
   private watchdog?: number;
@@ -42,10 +47,10 @@ export class Engine {
     if (!prepared) this.started();
   }
 
-  /** A call overtakes earlier ones in the same slot, which resolve to `undefined` unless they finish first. */
+  /** A call cancels earlier ones in the same slot, which resolve to `undefined` unless they finish first. */
   async call(name: string, args: unknown[], slot?: string): Promise<unknown> {
     const known = (await this.prepared)?.(name, args);
-    if (slot !== undefined) this.overtake(slot);
+    if (slot !== undefined) this.cancel(slot);
     if (known) {
       setTimeout(() => this.started(), HEAD_START_MS);
       return known;
@@ -56,44 +61,59 @@ export class Engine {
     });
   }
 
-  private overtake(slot: string): void {
+  /** Gives up on the calls in a slot. One that has held the worker too long is ended with the worker. */
+  cancel(slot: string): void {
     const waiting = this.queue.findIndex((job) => job.slot === slot);
     if (waiting >= 0) this.queue.splice(waiting, 1)[0]?.resolve(undefined);
-    if (this.running?.slot === slot) {
-      const job = this.running;
-      this.watchdog ??= window.setTimeout(() => {
-        this.stop();
-        this.finish(job, { value: undefined });
-      }, PATIENCE_MS);
+    const job = this.running;
+    if (job?.slot !== slot) return;
+    if (job.postedAt === undefined) {
+      this.finish(job, { value: undefined });
+      return;
     }
+    const restart = (): void => {
+      this.stop();
+      this.finish(job, { value: undefined });
+    };
+    this.watchdog ??= window.setTimeout(restart, job.postedAt + PATIENCE_MS - performance.now());
   }
 
   private next(): void {
     const job = this.running ? undefined : this.queue.shift();
     if (!job) return;
     this.running = job;
-    this.started().then(
-      (worker) => {
-        if (this.running !== job) return;
-        worker.onmessage = (event: MessageEvent<Reply>) => this.receive(worker, job, event.data);
-        worker.onerror = (event) => this.finish(job, { error: event.message ?? "The worker did not start." });
-        worker.postMessage(job.call);
-      },
+    this.run(job).then(
+      (answer) => this.finish(job, answer),
       (error: Error) => this.finish(job, { error: error.message }),
     );
   }
 
-  private async receive(worker: Worker, job: Job, reply: Reply): Promise<void> {
-    if (!("needs" in reply)) return this.finish(job, reply);
+  private async run(job: Job): Promise<Answer> {
+    const worker = await this.started();
+    let catalogs: Catalog[] = [];
+    while (this.running === job) {
+      const reply = await new Promise<Reply>((resolve) => {
+        worker.onmessage = (event: MessageEvent<Reply>) => resolve(event.data);
+        worker.onerror = (event) => resolve({ error: event.message ?? "The worker did not start." });
+        worker.postMessage({ ...job.call, catalogs });
+        job.postedAt = performance.now();
+      });
+      job.postedAt = undefined;
+      if (!("needs" in reply)) return reply;
+      catalogs = await Promise.all(reply.needs.map((name) => this.catalog(name)));
+    }
+    return { value: undefined };
+  }
+
+  private async catalog(name: string): Promise<Catalog> {
+    const text =
+      this.catalogs.get(name) ?? this.assets.fetch(`catalog/${name}.txt`).then((file) => file.text());
+    this.catalogs.set(name, text);
     try {
-      const load = async (name: string): Promise<[string, string]> => {
-        const response = await this.assets.fetch(`catalog/${name}.txt`);
-        return [name, await response.text()];
-      };
-      const catalogs = await Promise.all(reply.needs.map(load));
-      if (this.running === job) worker.postMessage({ ...job.call, catalogs });
+      return [name, await text];
     } catch (error) {
-      this.finish(job, { error: `A provider's catalogue could not be loaded. ${error}` });
+      this.catalogs.delete(name);
+      throw new Error(`The catalogue of ${name} could not be loaded. ${error}`);
     }
   }
 

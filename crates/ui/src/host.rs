@@ -33,6 +33,8 @@ extern "C" {
     type Engine;
     #[wasm_bindgen(method)]
     fn call(this: &Engine, name: &str, args: Array, slot: Option<&str>) -> Promise;
+    #[wasm_bindgen(method)]
+    fn cancel(this: &Engine, slot: &str);
 
     pub type CodeMirror;
     #[wasm_bindgen(method)]
@@ -46,6 +48,11 @@ extern "C" {
 }
 
 impl Host {
+    /// Frees the engine of the query in `slot`, if it has yet to answer it.
+    pub fn cancel(&self, slot: &str) {
+        self.engine().cancel(slot);
+    }
+
     /// Gives `None` if a later query in the same slot overtook this one.
     pub async fn ask(&self, slot: Option<&str>, scenario: &Scenario, query: &Query) -> Option<Response> {
         // In postcard, this pair is a `Request`, with no copy of the scenario.

@@ -85,7 +85,7 @@ pub fn use_asking(
     use_effect_with(question, move |question| {
         let latest = Rc::new(Cell::new(true));
         if let Some((scenario, query)) = question.clone() {
-            let latest = Rc::clone(&latest);
+            let (latest, host, slot) = (Rc::clone(&latest), host.clone(), Rc::clone(&slot));
             spawn_local(async move {
                 if let Some(response) = host.ask(Some(&slot), &scenario, &query).await
                     && latest.get()
@@ -94,7 +94,10 @@ pub fn use_asking(
                 }
             });
         }
-        move || latest.set(false)
+        move || {
+            latest.set(false);
+            host.cancel(&slot);
+        }
     });
 }
 
