@@ -1,5 +1,6 @@
 //! Type constraints, as in a variable's `type`: types whose objects can have `optional()` attributes.
 
+use crate::convert::is_convertible;
 use crate::value::sorted_by_name;
 use crate::{Call, Diagnostic, Expr, ExprKind, Fields, Kind, Str, Type, Unknown, Value, evaluate_constant};
 
@@ -95,6 +96,9 @@ impl TypeConstraint {
                         .attribute(name)
                         .or(ty.element())
                         .map(|given| part.constraint.completed_type(given));
+                    // A map need not have an optional attribute, so its elements need not fit one.
+                    let is_needed = part.default.is_none() || ty.element().is_none();
+                    let given = given.filter(|given| is_needed || is_convertible(given, wanted));
                     Some((name.clone(), given.or_else(|| part.default.as_ref().map(|_| wanted.clone()))?))
                 }))
             }
@@ -131,6 +135,14 @@ impl Part {
     /// A default also takes the place of an explicit null.
     fn attribute(&self, given: Option<&Value>) -> Option<Value> {
         let default = self.default.as_ref();
+        // Whatever an unknown turns out to be, the default keeps it from being null.
+        if let Some((given, unknown)) = given.and_then(|given| Some((given, given.as_unknown()?)))
+            && default.is_some_and(|default| !default.is_null())
+        {
+            let ty = if unknown.ty == Type::Any { &self.constraint.ty } else { &unknown.ty };
+            let certain = Value::from(Unknown { not_null: true, ty: ty.clone(), ..unknown.clone() });
+            return Some(self.constraint.completed(&certain.with_marks(given.marks)));
+        }
         let chosen = match given {
             Some(given) if given.is_null() => default.filter(|default| !default.is_null()).unwrap_or(given),
             _ => given.or(default)?,

@@ -16,7 +16,7 @@ pub const MAX_VALUE_SIZE: usize = 256 << 20;
 pub const MAX_STRING_BYTES: usize = 16 << 20;
 /// Numbers lie between ten to the minus this and ten to this.
 pub const MAX_DECIMAL_EXPONENT: i64 = 5_000;
-/// Steps of evaluation that one plan starts with.
+/// Steps of evaluation that one plan starts with, and that one expression may take.
 pub const MAX_WORK: usize = 20_000_000;
 
 /// How many bytes are made, and how many are read, for the price of one step.
@@ -47,6 +47,15 @@ impl Budget {
     /// Allows more work, so that the limit can grow with the number of instances.
     pub fn grant(&self, steps: usize) {
         self.left.set(self.left.get().saturating_add(steps));
+    }
+
+    /// Runs `work` on no more than [`MAX_WORK`], however much was granted. That bounds its memory too.
+    pub(crate) fn rationed<T>(&self, work: impl FnOnce() -> T) -> T {
+        let held_back = self.left.get().saturating_sub(MAX_WORK);
+        self.left.set(self.left.get() - held_back);
+        let result = work();
+        self.grant(held_back);
+        result
     }
 
     #[inline]

@@ -5,7 +5,8 @@ mod unify;
 
 use std::rc::Rc;
 
-use rules::{is_convertible, with_any_filled};
+pub(crate) use rules::is_convertible;
+use rules::with_any_filled;
 pub use unify::unify;
 
 use crate::{Fields, Kind, Number, Str, Type, Unknown, Value};

@@ -4,7 +4,7 @@ use super::unify;
 use crate::Type;
 
 /// Whether some values of type `from` convert to `to`. A string may, for one, turn out not to be a number.
-pub(super) fn is_convertible(from: &Type, to: &Type) -> bool {
+pub(crate) fn is_convertible(from: &Type, to: &Type) -> bool {
     match (from, to) {
         (_, Type::Any) | (Type::Any, _) => true,
         (Type::String, _) => to.is_primitive(),

@@ -22,7 +22,7 @@ impl Evaluator<'_> {
         let source = self.carrying_on(source, &mut failure)?;
         match self.follow(source, steps) {
             Ok(value) => finish(value, failure),
-            Err(own) => Err(failure.unwrap_or(own).untyped()),
+            Err(own) => Err(failure.map_or(own, Failure::untyped)),
         }
     }
 
@@ -62,7 +62,12 @@ impl Evaluator<'_> {
                     .ok_or_else(|| Failure::new(span, "Invalid splat", "The results differ in type."))?;
                 Ok(Value::list(element, results))
             }
-            Kind::Tuple(items) => Ok(Value::tuple(self.follow_each(items, each, span)?)),
+            Kind::Tuple(items) => {
+                let unknowns = || Value::tuple(items.iter().map(|_| Value::unknown(Type::Any)));
+                self.follow_each(items, each, span)
+                    .map(Value::tuple)
+                    .map_err(|failure| failure.counting_as(unknowns()))
+            }
             // Anything else counts as a tuple of one, or of none if it turns out to be null.
             _ => {
                 let result = self.follow(source.clone(), each)?;

@@ -59,7 +59,9 @@ fn common_type(a: &Value, b: &Value) -> Option<Option<Type>> {
 fn convert_arm(arm: &Value, other: &Value, common: Option<&Type>) -> Result<Value, String> {
     let Some(common) = common else { return Ok(arm.clone()) };
     // Beside a list or map whose elements have no type, Terraform seeks no common type for the arm's own.
-    if common.element() == Some(&Type::Any) && other.ty().element().is_some() {
+    if matches!(common, Type::List(element) | Type::Map(element) if **element == Type::Any)
+        && other.ty().element().is_some()
+    {
         with_one_type(arm.children().cloned().collect()).ok_or("all elements must have the same type")?;
     }
     arm.convert(common)

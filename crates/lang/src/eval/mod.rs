@@ -105,7 +105,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn run(mut self, expr: &Expr) -> Result<Value, Diagnostic> {
-        self.eval(expr).map_err(|failure| Rc::unwrap_or_clone(failure.error).or_at(expr.span()))
+        let budget = self.budget;
+        budget
+            .rationed(|| self.eval(expr))
+            .map_err(|failure| Rc::unwrap_or_clone(failure.error).or_at(expr.span()))
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Outcome {

@@ -30,6 +30,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .gives("The list backwards."),
     Function::new("slice", &[any("list").marked(), number("start"), number("end")], Shape::Any, slice)
         .predicted(slice_type)
+        .cheap()
         .gives("The elements from start up to end, which is left out."),
     Function::new("sort", &[STRINGS.unknown()], Shape::STRINGS, sort).gives("The strings in order."),
 ];
@@ -190,6 +191,7 @@ fn slice_type(args: &[Value]) -> Result<Type, Error> {
 
 fn slice(args: &mut Arguments) -> Answer {
     let range = slice_range(args)?.unwrap_or_default();
+    args.budget().spend_elements(range.len())?;
     Ok(like(&args[0], args.items(0)[range].into()).with_marks(args.marks()))
 }
 

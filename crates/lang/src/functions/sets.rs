@@ -49,7 +49,11 @@ fn converted(args: &Arguments) -> Result<(Type, Vec<Value>), Error> {
 
 fn setunion(args: &mut Arguments) -> Answer {
     let (element, sets) = converted(args)?;
-    Ok(Value::set(element, sets.iter().flat_map(Value::children).cloned()))
+    let items: Vec<_> = sets.iter().flat_map(Value::children).cloned().collect();
+    if element.has_any() && !items.iter().all(|item| item.has_type(&element)) {
+        return Err("the elements of the sets must have a type in common".into());
+    }
+    Ok(Value::set(element, items))
 }
 
 /// The elements of the first set that each other set has, or lacks.

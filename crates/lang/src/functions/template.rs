@@ -11,8 +11,10 @@ const FROM_STRING: &[Parameter] = &[any("template").unknown().untyped(), any("va
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("templatefile", FROM_FILE, Shape::Any, templatefile)
         .or_null()
+        .cheap()
         .gives("The template in a file, rendered with variables."),
     Function::new("templatestring", FROM_STRING, Shape::String, templatestring)
+        .cheap()
         .gives("The template in a string from elsewhere, rendered with variables."),
 ];
 
@@ -38,6 +40,7 @@ fn templatestring(args: &mut Arguments) -> Answer {
 fn render(args: &mut Arguments, text: &Str, rendering: Rendering) -> Answer {
     let template = parsed(args, text).map_err(|error| in_template(args, text, &error))?;
     let variables = args[1].fields().ok_or_else(|| Error::kind(args, 1, "a map or an object"))?.clone();
+    args.budget().spend_elements(variables.len())?;
     if !variables.keys().all(|name| is_identifier(name)) {
         return Err(Error::argument(1, "each key must be a name that starts with a letter"));
     }
@@ -51,6 +54,7 @@ fn render(args: &mut Arguments, text: &Str, rendering: Rendering) -> Answer {
 }
 
 fn parsed(args: &Arguments, text: &Str) -> Result<Expr, Diagnostic> {
+    args.budget().spend_reading(text.len())?;
     let templates = &args.budget().compiled.templates;
     if let Some(template) = templates.borrow().get(text) {
         return Ok(template.clone());

@@ -19,6 +19,17 @@ pub(super) struct Lowering<'a> {
 type Lowered<T> = Result<T, Diagnostic>;
 type Operators<'a> = Peekable<std::slice::Iter<'a, Decorated<TraversalOperator>>>;
 
+/// In `a.*.id[count.index]`, the splat gets a node of its own, so that all instances can share its value.
+fn access(source: Expr, mut steps: Vec<Step>) -> ExprKind {
+    let splat = steps.iter().enumerate().find_map(|(index, step)| match step {
+        Step::Splat(_, span) if index + 1 < steps.len() => Some((index, *span)),
+        _ => None,
+    });
+    let Some((index, end)) = splat else { return ExprKind::Access(source, steps) };
+    let (span, later) = (source.span().to(end), steps.split_off(index + 1));
+    ExprKind::Access(Expr::new(ExprKind::Access(source, steps), span), later)
+}
+
 pub(super) fn range(node: &impl Spanned) -> Range<usize> {
     node.span().unwrap_or_default()
 }
@@ -169,7 +180,7 @@ impl Lowering<'_> {
     fn traversal(&self, traversal: &parsed::Traversal, span: Span) -> Lowered<ExprKind> {
         let steps = self.steps(&mut traversal.operators.iter().peekable(), 0)?;
         let Expression::Variable(root) = &traversal.expr else {
-            return Ok(ExprKind::Access(self.expr(&traversal.expr)?, steps));
+            return Ok(access(self.expr(&traversal.expr)?, steps));
         };
         let root_span = Span { end: self.span(&traversal.expr).end, ..span };
         let mut reference = Traversal { root: root.as_str().into(), steps: Vec::new(), span: root_span };
@@ -185,7 +196,7 @@ impl Lowering<'_> {
         }
         let span = reference.span;
         let reference = ExprKind::Reference(reference);
-        Ok(if rest.is_empty() { reference } else { ExprKind::Access(Expr::new(reference, span), rest) })
+        Ok(if rest.is_empty() { reference } else { access(Expr::new(reference, span), rest) })
     }
 
     /// `[*]` applies all later steps to each element, and `.*` only those written with a dot.
