@@ -51,7 +51,16 @@ export class Runtime {
     return mount(root, this, config);
   }
 
-  createEditor(...args: ConstructorParameters<typeof Editor>): Editor {
-    return new Editor(...args);
+  /** `files` gives all the files, in postcard, for completion and hover. */
+  createEditor(
+    parent: HTMLElement,
+    label: string,
+    readOnly: boolean,
+    onChange: (path: string, text: string) => void,
+    files: () => Uint8Array,
+  ): Editor {
+    return new Editor(parent, label, readOnly, onChange, (name, args) =>
+      this.engine.call(name, [files(), ...args], name),
+    );
   }
 }

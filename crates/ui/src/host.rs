@@ -24,6 +24,7 @@ extern "C" {
         label: &str,
         read_only: bool,
         on_change: &Closure<dyn Fn(String, String)>,
+        files: &Closure<dyn Fn() -> Uint8Array>,
     ) -> CodeMirror;
     #[wasm_bindgen(method, js_name = chosenFiles)]
     pub fn chosen_files(this: &Host, input: &web_sys::HtmlInputElement) -> JsValue;

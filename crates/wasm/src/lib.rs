@@ -1,5 +1,6 @@
 //! The engine for JavaScript. It only forwards: the page's requests and their answers cross as postcard.
 
+mod assist;
 mod open;
 mod prepared;
 

@@ -1,6 +1,7 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { type Ask, assist } from "./assist";
 import { type Hint, lightLines, showHints } from "./marks";
 import { setup } from "./setup";
 
@@ -30,6 +31,7 @@ export class Editor {
     private readonly label: string,
     private readonly readOnly: boolean,
     private readonly onChange: (path: string, text: string) => void,
+    private readonly ask: Ask,
   ) {
     this.view = new EditorView({ parent, root: parent.getRootNode() as Document | ShadowRoot });
   }
@@ -83,6 +85,7 @@ export class Editor {
   private extensions(): Extension {
     return [
       setup(this.path),
+      this.path.endsWith(".tf") || this.path.endsWith(".tfvars") ? assist(this.path, this.ask) : [],
       EditorState.readOnly.of(this.readOnly),
       EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {

@@ -37,7 +37,7 @@ pub fn Configuration(PaneProps { work, planned, revision, file, lit }: &PaneProp
     html! {
         <>
             <FileTabs {paths} current={path} broken={broken.collect::<Vec<_>>()} />
-            <Editor label="Configuration" content={Shared::clone(&content)} planned={planned.clone()} lit={lit.clone()} {onchange} />
+            <Editor label="Configuration" content={Shared::clone(&content)} planned={planned.clone()} lit={lit.clone()} scenario={work.scenario().clone()} {onchange} />
         </>
     }
 }

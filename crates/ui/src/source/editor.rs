@@ -1,11 +1,11 @@
 //! CodeMirror as a component. While the user types, the editor holds the text and only reports it.
 
-use planwalk_view::{Document, Location, Severity};
+use planwalk_view::{Document, Files, Location, Scenario, Severity};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::host::{CodeMirror, to_js};
+use crate::host::{CodeMirror, encode, to_js};
 use crate::model::Planned;
 use crate::session::use_session;
 use crate::shared::Shared;
@@ -23,6 +23,9 @@ pub struct Props {
     pub content: Shared<Content>,
     pub planned: Planned,
     pub lit: Option<Location>,
+    /// Has the other files, for completion and hover.
+    #[prop_or_default]
+    pub scenario: Option<Shared<Scenario>>,
     /// Gets the path and the text.
     pub onchange: Callback<(String, String)>,
 }
@@ -49,12 +52,14 @@ struct Hint<'a> {
 }
 
 #[component]
-pub fn Editor(Props { label, content, planned, lit, onchange }: &Props) -> Html {
+pub fn Editor(Props { label, content, planned, lit, scenario, onchange }: &Props) -> Html {
     let session = use_session();
     let parent = use_node_ref();
     let editor = use_mut_ref(|| None::<CodeMirror>);
     let listener = use_mut_ref(Callback::noop);
     *listener.borrow_mut() = onchange.clone();
+    let current = use_mut_ref(|| None);
+    current.borrow_mut().clone_from(scenario);
 
     let (element, slot, label) = (parent.clone(), editor.clone(), *label);
     use_effect_with((), move |()| {
@@ -62,12 +67,15 @@ pub fn Editor(Props { label, content, planned, lit, onchange }: &Props) -> Html 
             let listener = listener.borrow().clone();
             listener.emit((path, text));
         });
-        *slot.borrow_mut() = element
-            .cast()
-            .map(|parent| session.host.create_editor(&parent, label, session.config.read_only, &report));
+        let files = Closure::new(move || {
+            encode(current.borrow().as_ref().map_or(&Files::new(), |it: &Shared<Scenario>| &it.files))
+        });
+        *slot.borrow_mut() = element.cast().map(|parent| {
+            session.host.create_editor(&parent, label, session.config.read_only, &report, &files)
+        });
         move || {
             slot.take().inspect(CodeMirror::destroy);
-            drop(report);
+            drop((report, files));
         }
     });
     let slot = editor.clone();
