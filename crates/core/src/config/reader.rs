@@ -52,6 +52,7 @@ pub(crate) struct Reader<'a> {
     blocks: Vec<Block>,
     block_types: BlockTypes,
     pub header: Span,
+    end: Option<Span>,
     pub errors: &'a mut Vec<Diagnostic>,
 }
 
@@ -86,7 +87,14 @@ impl<'a> Reader<'a> {
         errors: &'a mut Vec<Diagnostic>,
     ) -> Self {
         errors.extend(content.errors);
-        Self { attributes: content.attributes, blocks: content.blocks, block_types, header, errors }
+        Self {
+            attributes: content.attributes,
+            blocks: content.blocks,
+            block_types,
+            header,
+            end: content.end,
+            errors,
+        }
     }
 
     pub fn error(&mut self, span: Span, summary: &str, detail: impl Into<String>) {
@@ -108,7 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn required(&mut self, name: &str) -> Option<Expr> {
-        let found = self.expr(name).ok_or_else(|| missing_argument(name, self.header));
+        let found = self.expr(name).ok_or_else(|| missing_argument(name, self.end.unwrap_or(self.header)));
         self.keep(found)
     }
 

@@ -62,7 +62,9 @@ impl Arguments {
         }
         for (name, described) in &schema.attributes {
             match (found.attributes.get(name), found.blocks.contains_key(name)) {
-                (None, false) if described.required => errors.push(missing_argument(name, header)),
+                (None, false) if described.required => {
+                    errors.push(missing_argument(name, content.end.unwrap_or(header)))
+                }
                 (Some(attribute), true) => {
                     let detail = format!("\"{name}\" is set both as an argument and by blocks.");
                     errors.push(Diagnostic::error("Conflicting definitions", detail).at(attribute.span));

@@ -39,6 +39,8 @@ pub struct Content {
     pub attributes: Vec<Attribute>,
     pub blocks: Vec<Block>,
     pub errors: Vec<Diagnostic>,
+    /// In JSON, the closing brace. Terraform reports a missing argument there, and not at the header.
+    pub end: Option<Span>,
 }
 
 impl Default for Body {

@@ -63,7 +63,8 @@ pub(super) fn string_source(text: &str, span: Span) -> Source<'_> {
 }
 
 pub(super) fn content(body: &Expr, labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-    let mut content = Content::default();
+    let end = Span { start: body.span().end - 1, ..body.span() };
+    let mut content = Content { end: Some(end), ..Content::default() };
     let mut seen = FxHashSet::default();
     for (name, name_span, value) in properties(body, &mut content.errors) {
         match labels(name) {
