@@ -199,6 +199,12 @@ impl Display for Key {
         match self {
             Self::None => Ok(()),
             Self::Index(index) => write!(f, "[{index}]"),
+            // Reports write an address many times over, and few keys need an escape.
+            Self::Name(name)
+                if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte)) =>
+            {
+                ["[\"", name, "\"]"].into_iter().try_for_each(|part| f.write_str(part))
+            }
             Self::Name(name) => write!(f, "[{}]", quoted(name)),
         }
     }

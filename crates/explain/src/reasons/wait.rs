@@ -1,5 +1,7 @@
 //! Why one node of the order waits for another, read from the edges between them.
 
+use std::fmt::{self, Display};
+
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use planwalk_core::links::LinkKind;
 use planwalk_core::order::{Node, Rule, Source, Turn};
@@ -7,6 +9,15 @@ use planwalk_core::plan::Verb;
 use planwalk_core::{Change, Plan};
 
 use super::{Because, Place, cbd_chain};
+
+/// `format!` with room for a whole sentence. A JSON plan has one for each wait, and growing them is most of their cost.
+macro_rules! sentence {
+    ($($argument:tt)*) => {{
+        let mut text = String::with_capacity(256);
+        _ = fmt::Write::write_fmt(&mut text, format_args!($($argument)*));
+        text
+    }};
+}
 
 /// The reasons along a path, whose edges run from its earlier end to its later one.
 pub fn path_reasons(plan: &Plan, path: &[EdgeIndex]) -> Vec<Because> {
@@ -43,30 +54,34 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
     let (first, then) = (name(plan, earlier), name(plan, later));
     let text = match wait.rule {
         Rule::Link(LinkKind::Reference | LinkKind::Import) => {
-            format!("In the configuration, {then} refers to {first}.")
+            sentence!("In the configuration, {then} refers to {first}.")
         }
         Rule::Link(LinkKind::DependsOn) => {
-            format!("In the configuration, {then} has {first} in its `depends_on`.")
+            sentence!("In the configuration, {then} has {first} in its `depends_on`.")
         }
         Rule::Link(LinkKind::TriggeredBy) => {
-            format!("In the configuration, {then} has {first} in its `replace_triggered_by`.")
+            sentence!("In the configuration, {then} has {first} in its `replace_triggered_by`.")
         }
-        Rule::Link(LinkKind::Provider) => format!("In the configuration, {first} is the provider of {then}."),
+        Rule::Link(LinkKind::Provider) => {
+            sentence!("In the configuration, {first} is the provider of {then}.")
+        }
         Rule::Link(LinkKind::InModule) => {
-            format!("In the configuration, {then} is inside {first}, and waits for what that call waits for.")
+            sentence!(
+                "In the configuration, {then} is inside {first}, and waits for what that call waits for."
+            )
         }
-        Rule::Link(LinkKind::ModuleContents) => format!("In the configuration, {first} is part of {then}."),
-        Rule::Member => format!(
+        Rule::Link(LinkKind::ModuleContents) => sentence!("In the configuration, {first} is part of {then}."),
+        Rule::Member => sentence!(
             "{} is an instance of its block in the configuration.",
-            if change_at(plan, earlier).is_some() { first } else { then }
+            if change_at(plan, earlier).is_some() { &first } else { &then }
         ),
         Rule::CheckLast => {
             "A data source in a `check` block is read after every create and update.".to_owned()
         }
         Rule::OwnDelete if wait.turned.is_some() => {
-            format!("The new {then} is created before the old one is deleted.")
+            sentence!("The new {then} is created before the old one is deleted.")
         }
-        Rule::OwnDelete => format!("A replacement deletes the old {then} before it creates the new one."),
+        Rule::OwnDelete => sentence!("A replacement deletes the old {then} before it creates the new one."),
         rule => return stored_dependency(plan, edge, rule, [earlier, later]),
     };
     let place = match wait.source {
@@ -87,10 +102,10 @@ fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex;
     let (own, other) = (verb(dependent), verb(dependency));
     let consequence = match (rule, wait.turned) {
         (Rule::DependentDeleteFirst, _) => "Deletes run against the direction of dependencies.".to_owned(),
-        (Rule::DependencyDeleteFirst, None) => format!(
+        (Rule::DependencyDeleteFirst, None) => sentence!(
             "A dependency's {other} comes before its dependent's {own}, as it would in a replacement."
         ),
-        (_, None) => format!("A dependent's {own} comes before its dependency's {other}."),
+        (_, None) => sentence!("A dependent's {own} comes before its dependency's {other}."),
         (_, Some(Turn::CreateBeforeDestroy)) => {
             "With `create_before_destroy`, the delete comes last.".to_owned()
         }
@@ -108,7 +123,7 @@ fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex;
         .map(Place::State)
         .or_else(|| Place::of_block(plan, change))
         .or_else(|| Place::of_object(plan, change));
-    Because { text: format!("{origin}, {user} depends on {used}. {consequence}"), place }
+    Because { text: sentence!("{origin}, {user} depends on {used}. {consequence}"), place }
 }
 
 fn change_at(plan: &Plan, node: NodeIndex) -> Option<&Change> {
@@ -119,17 +134,11 @@ fn change_at(plan: &Plan, node: NodeIndex) -> Option<&Change> {
     }
 }
 
-fn name(plan: &Plan, node: NodeIndex) -> String {
-    match (&plan.order.graph[node], change_at(plan, node)) {
-        (_, Some(change)) => format!("`{}`", change.address),
-        (Node::Item(item) | Node::Done(item), _) => format!("`{}`", plan.config.describe(*item)),
-        (
-            Node::Stored(
-                block,
-                Rule::DependentDeleteFirst | Rule::DependencyDeleteFirst | Rule::DependentDeleteBeforeChange,
-            ),
-            _,
-        ) => format!("`{block}`"),
-        _ => "every create and update".to_owned(),
-    }
+fn name(plan: &Plan, node: NodeIndex) -> impl Display {
+    fmt::from_fn(move |f| match (&plan.order.graph[node], change_at(plan, node)) {
+        (_, Some(change)) => write!(f, "`{}`", change.address),
+        (Node::Item(item) | Node::Done(item), _) => write!(f, "`{}`", plan.config.describe(*item)),
+        (Node::Stored(block, _), _) => write!(f, "`{block}`"),
+        _ => f.write_str("every create and update"),
+    })
 }
