@@ -22,6 +22,14 @@ locals {
 }`;
 }
 
+async function gzipped(bodies) {
+  const bytes = (await Promise.all(bodies)).reduce(
+    (sum, body) => sum + gzipSync(body, { level: 9 }).length,
+    0,
+  );
+  return `${Math.round(bytes / 1000)} kB`;
+}
+
 function percentiles(times) {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (share) => sorted[Math.ceil(sorted.length * share) - 1].toFixed(1);
@@ -114,14 +122,17 @@ try {
   const bodies = [];
   const record = (response) => bodies.push(response.body());
   context.on("response", record);
+  // Holding the engine back shows what the first picture needs, whichever download would win the race.
+  const held = new Promise((resolve) => context.route(/engine\.wasm/, resolve, { times: 1 }));
   const playground = new Playground(await context.newPage());
   await playground.visit(site.url);
+  const first = await gzipped(bodies);
+  await (await held).continue();
+  await playground.history("# The engine must answer this.");
   context.off("response", record);
-  const bytes = (await Promise.all(bodies)).reduce(
-    (sum, body) => sum + gzipSync(body, { level: 9 }).length,
-    0,
+  console.log(
+    `first visit, gzipped: ${first} up to the first plan, ${await gzipped(bodies)} with the engine`,
   );
-  console.log(`first visit: ${Math.round(bytes / 1000)} kB gzipped, in ${bodies.length} files`);
 
   for (const instances of sizes) {
     await edit(playground, instances);

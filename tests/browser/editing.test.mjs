@@ -62,6 +62,7 @@ it("a reload keeps the draft, broken or not, and looking at an example does not 
   await ui.planned();
   assert.match(await (await ui.editor("Configuration")).textContent(), /count = 5\}resource "$/);
   await ui.example("count-churn");
+  await ui.toggle("Remote API");
   await ui.visit(site.url);
   await ui.press("Run 1");
   assert.equal(await ui.summary(), plan(1, 0, 0));

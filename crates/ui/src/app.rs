@@ -58,7 +58,7 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
         model.is_veiled().then_some("is-veiled"),
     ];
     let class = classes!("planwalk", model.theme.class(), modes.into_iter().flatten().collect::<Classes>());
-    let beat = format!("--beat:{}ms", transport::beat_ms(model.speed));
+    let beat = format!("--beat:{}ms", transport::beat_ms(&model));
     let busy = if model.is_planning() { "true" } else { "false" };
     html! {
         <ContextProvider<Session> context={session}>

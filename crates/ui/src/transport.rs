@@ -19,16 +19,25 @@ pub const NORMAL_SPEED: usize = 1;
 /// More marks than this would only make a smear.
 const MAX_MARKS: usize = 60;
 
-pub fn beat_ms(speed: usize) -> u32 {
-    SPEEDS[speed].1
+/// At the speeds that are slow enough to read at, a frame lasts a beat for this much narration.
+const CHARACTERS_A_BEAT: u32 = 60;
+const READABLE_BEAT_MS: u32 = 640;
+const MAX_BEATS: u32 = 3;
+
+/// How long the current frame lasts.
+pub fn beat_ms(model: &Model) -> u32 {
+    let beat = SPEEDS[model.speed].1;
+    let length = model.planned.frame(model.position).map_or(0, |frame| frame.narration.len() as u32);
+    let reading = if beat < READABLE_BEAT_MS { 0 } else { beat.saturating_mul(length) / CHARACTERS_A_BEAT };
+    reading.clamp(beat, beat * MAX_BEATS)
 }
 
 #[component]
 pub fn Transport(ModelProps { model }: &ModelProps) -> Html {
     let session = use_session();
     let ticker = session.clone();
-    use_effect_with((model.playing, model.position, model.speed), move |&(playing, _, speed)| {
-        let timer = playing.then(|| Timeout::new(beat_ms(speed), move || ticker.send(Msg::Tick)));
+    use_effect_with((model.playing, model.position, beat_ms(model)), move |&(playing, _, beat)| {
+        let timer = playing.then(|| Timeout::new(beat, move || ticker.send(Msg::Tick)));
         move || drop(timer)
     });
 
@@ -87,10 +96,17 @@ fn narration(model: &Model) -> Html {
         None if model.planned.failed() => "There is no plan until the error is put right.",
         None => "Starting the engine…",
     };
+    // What happens comes first, and why in smaller type.
+    let (what, why) = text.split_at(text.find(". ").map_or(text.len(), |end| end + 1));
+    let summary = model.untouched_example().filter(|_| model.position == 0).map(|example| &example.summary);
     html! {
         <div class="narration">
             <span class={classes!("phase", tone)}>{phase}</span>
-            <p role="status" tabindex="0">{prose(text)}</p>
+            <p role="status" tabindex="0">
+                {summary.map(|summary| html! { <span class="example-summary">{prose(summary)}{" "}</span> })}
+                <span>{prose(what)}</span>
+                <span>{prose(why)}</span>
+            </p>
         </div>
     }
 }
@@ -109,8 +125,12 @@ fn scrubber(model: &Model, seek: Callback<Position>) -> Html {
     let oninput = seek.reform(|event: InputEvent| {
         event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Position
     });
-    let style =
-        format!("--now:{};--planned:{}", fraction(model.position), fraction(model.planned.planned_at()));
+    let style = format!(
+        "--now:{};--planned:{};--digits:{}",
+        fraction(model.position),
+        fraction(model.planned.planned_at()),
+        last.to_string().len()
+    );
     let slider = html! {
         <input
             type="range"

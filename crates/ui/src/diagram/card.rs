@@ -59,9 +59,9 @@ pub fn Card(props: &Props) -> Html {
         props.alarmed.then_some("is-alarmed")
     );
     let badge = |class: &'static str, badge: Option<Badge>| match badge {
-        // A new key restarts the animation that draws the eye.
+        // A new key restarts the animation that draws the eye. Keys count only in a list.
         Some(Badge { text, tone }) => {
-            html! { <span><span key={text} class={classes!("badge", class, tone)}>{text}</span></span> }
+            Html::from_iter([html! { <span key={text} class={classes!("badge", class, tone)}>{text}</span> }])
         }
         None => Html::default(),
     };
@@ -73,7 +73,7 @@ pub fn Card(props: &Props) -> Html {
                 <b>{&text.title}</b>
                 <small>{&text.subtitle}</small>
                 if let Some(caption) = props.caption.as_ref().filter(|caption| !caption.is_empty()) {
-                    <small key={caption.clone()} class="card-caption">{caption}</small>
+                    <small class="card-caption">{caption}</small>
                 }
             </span>
             {badge("card-flag", props.flag)}

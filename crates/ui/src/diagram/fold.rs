@@ -46,6 +46,10 @@ pub struct Pile<'a> {
     pub members: Vec<u32>,
     /// The change of the first member.
     pub change: u32,
+    /// Whether all its members are of one group.
+    pub is_one_group: bool,
+    /// Its members, with the two objects of a replacement as one.
+    pub instances: usize,
 }
 
 impl Fold<'_> {
@@ -98,7 +102,7 @@ pub fn fold<'a>(picture: &'a Picture, things: &[Thing], lens: &Lens) -> Vec<Pile
                     .then_some(Fold::Group(group))
             }
         });
-        piles(things, folds, band)
+        piles(picture, things, folds, band)
     };
     let mut piles = pile_up(lens.fold_all);
     if piles.len() > CROWDED {
@@ -113,17 +117,34 @@ fn outermost(module: &str) -> &str {
     module[prefix..].find(['.', '[']).map_or(module, |end| &module[..prefix + end])
 }
 
-fn piles<'a>(things: &[Thing], folds: impl Iterator<Item = Option<Fold<'a>>>, band: u32) -> Vec<Pile<'a>> {
+fn piles<'a>(
+    picture: &Picture,
+    things: &[Thing],
+    folds: impl Iterator<Item = Option<Fold<'a>>>,
+    band: u32,
+) -> Vec<Pile<'a>> {
     let mut piles: Vec<Pile> = Vec::new();
     let mut open = BTreeMap::new();
+    let group = |change: u32| picture.changes[change as usize].group;
+    let mut previous = None;
     for (thing, fold) in things.iter().zip(folds) {
         let column = thing.column / band * band;
         let index =
             fold.clone().map_or(piles.len(), |fold| *open.entry((column, fold)).or_insert(piles.len()));
         if index == piles.len() {
-            piles.push(Pile { column, fold, members: Vec::new(), change: thing.change });
+            piles.push(Pile {
+                column,
+                fold,
+                members: Vec::new(),
+                change: thing.change,
+                is_one_group: true,
+                instances: 0,
+            });
         }
-        piles[index].members.push(thing.index);
+        let pile = &mut piles[index];
+        pile.members.push(thing.index);
+        pile.is_one_group &= group(pile.change) == group(thing.change);
+        pile.instances += usize::from(previous.replace((index, thing.change)) != Some((index, thing.change)));
     }
     piles
 }
@@ -137,8 +158,10 @@ fn cap(piles: Vec<Pile>) -> Vec<Pile> {
     let cards = |rows: usize| columns.values().map(|column| column.len().min(rows)).sum::<usize>();
     let rows = (2..=MAX_ROWS).rfind(|rows| cards(*rows) <= MAX_CARDS).unwrap_or(2);
     for column in columns.values_mut().filter(|column| column.len() > rows) {
-        let rest: Vec<u32> = column.drain(rows..).flat_map(|pile| pile.members).collect();
-        column[rows - 1].members.extend(rest);
+        for rest in column.split_off(rows) {
+            column[rows - 1].members.extend(rest.members);
+            column[rows - 1].instances += rest.instances;
+        }
         column[rows - 1].fold = Some(Fold::Overflow);
     }
     columns.into_values().flatten().collect()

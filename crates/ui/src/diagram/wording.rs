@@ -60,7 +60,7 @@ impl<'a> Wording<'a> {
             if group.is_data { "data" } else { "" },
             &group.resource_type[self.shared.len()..],
         ];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+        joined(&parts)
     }
 
     /// `key`, `name` and `selects` are for a pile of one.
@@ -78,10 +78,12 @@ impl<'a> Wording<'a> {
                 press: Press::Select(selects),
             };
         };
-        let count = pile.members.len();
+        let count = pile.instances;
         let (title, subtitle) = match fold {
             Fold::Group(_) => (format!("{} ×{count}", group.name), self.subtitle(group)),
             Fold::Module(module) => ((*module).to_owned(), counted(count, noun)),
+            Fold::Quiet if pile.is_one_group && count == 1 => (change.label.clone(), "unchanged".into()),
+            Fold::Quiet if pile.is_one_group => (format!("{} ×{count}", group.name), "unchanged".into()),
             Fold::Quiet => (format!("{count} unchanged"), "press to show".into()),
             Fold::NotFound => (counted(count, "other"), "not found".into()),
             Fold::Overflow => (format!("{count} more"), "search to narrow".into()),
@@ -94,9 +96,18 @@ impl<'a> Wording<'a> {
 }
 
 impl CardText {
+    /// Puts a word in front of the subtitle.
+    pub fn qualify(&mut self, word: &str) {
+        self.subtitle = joined(&[word, &self.subtitle]);
+    }
+
     /// Wide enough for its own lines and for each of `captions`.
     pub fn width<'a>(&self, captions: impl Iterator<Item = &'a str>) -> f32 {
         let small = captions.map(text_width).fold(text_width(&self.subtitle), f32::max) * SMALL_TEXT;
         (text_width(&self.title).max(small) + TRIM).clamp(MIN_WIDTH, MAX_WIDTH)
     }
+}
+
+fn joined(parts: &[&str]) -> String {
+    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }

@@ -11,6 +11,7 @@ use crate::widgets::{Icon, button, counted, notice, prose, reason, reasons};
 
 /// How many hazards or notes show at first, and how many more with each press.
 const PAGE: usize = 4;
+const MAX_GAPS: usize = 10;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -28,8 +29,7 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
     let notes = picture.map_or(&[][..], |picture| &picture.notes);
     let (warnings, gaps) = hazards.split_at(hazards.partition_point(|hazard| hazard.kind != HazardKind::Gap));
     let shown = *pages * PAGE;
-    let hidden: usize =
-        [warnings.len(), notes.len(), gaps.len()].iter().map(|count| count.saturating_sub(shown)).sum();
+    let hidden: usize = [warnings.len(), notes.len()].iter().map(|count| count.saturating_sub(shown)).sum();
     let cycle = planned.outcome.cycle.as_ref();
     let fixable =
         cycle.is_some() || (!planned.failed() && picture.is_some_and(|picture| picture.may_have_fixes));
@@ -45,7 +45,6 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
                 }
             </header>
             <div class="panel-body" tabindex="0">
-                {introduction.as_ref().map(|text| html! { <p class="introduction">{prose(text)}</p> })}
                 {questions(&session, &planned.outcome.questions)}
                 {cycle.map(|cycle| notice("tone-delete", Icon::Warning, html! { <><b>{"Ways to break the cycle"}</b>{reasons(&session, &cycle.ways_out)}</> }, Html::default()))}
                 {for warnings.iter().take(shown).map(|warning| hazard(&session, warning, planned.frames()))}
@@ -55,13 +54,32 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
                     <Fixes scenario={scenario.clone()} />
                 }
                 {settings(&session, scenario)}
-                {for gaps.iter().take(shown).map(|gap| notice("is-quiet", Icon::Info, reason(&session, &gap.reason), Html::default()))}
                 if hidden > 0 {
                     {button(&format!("Show more ({hidden} left)"), Callback::from(move |_| more.set(next)))}
                 }
+                {quiet_gaps(&session, gaps)}
+                {introduction.as_ref().map(|text| html! { <p class="introduction">{prose(text)}</p> })}
             </div>
         </section>
     }
+}
+
+/// One line, however many there are.
+fn quiet_gaps(session: &Session, gaps: &[Hazard]) -> Html {
+    let body = match gaps {
+        [] => return Html::default(),
+        [gap] => reason(session, &gap.reason),
+        _ => html! {
+            <details>
+                <summary>{format!("{} replacements each leave a time with no object.", gaps.len())}</summary>
+                {for gaps.iter().take(MAX_GAPS).map(|gap| html! { <p>{reason(session, &gap.reason)}</p> })}
+                if gaps.len() > MAX_GAPS {
+                    <p>{format!("And {} more.", gaps.len() - MAX_GAPS)}</p>
+                }
+            </details>
+        },
+    };
+    notice("is-quiet", Icon::Info, body, Html::default())
 }
 
 fn hazard(session: &Session, hazard: &Hazard, frames: &[Frame]) -> Html {

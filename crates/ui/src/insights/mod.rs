@@ -16,10 +16,7 @@ use crate::app::ModelProps;
 #[component]
 pub fn Insights(ModelProps { model }: &ModelProps) -> Html {
     let planned = &model.planned;
-    let example = model.examples.iter().find(|example| Some(&example.name) == model.work.example.as_ref());
-    let untouched = model.work.keeping == crate::model::Keeping::OnceEdited
-        && model.work.current + 1 == model.work.runs.len();
-    let introduction = example.filter(|_| untouched).map(|example| example.summary.clone());
+    let introduction = model.untouched_example().map(|example| example.summary.clone());
     html! {
         <div class={classes!("insights", model.comparison.is_some().then_some("is-comparing"))}>
             if let Some((selection, picture)) = model.selection.zip(planned.playable()) {
@@ -27,7 +24,9 @@ pub fn Insights(ModelProps { model }: &ModelProps) -> Html {
             } else {
                 <Findings planned={planned.clone()} {introduction} />
             }
-            <StatePanel picture={planned.playable().cloned()} position={model.position} lens={model.lens.clone()} />
+            if let Some(picture) = planned.playable() {
+                <StatePanel picture={picture.clone()} position={model.position} lens={model.lens.clone()} />
+            }
         </div>
     }
 }

@@ -12,16 +12,13 @@ const MAX_ROWS: usize = 30;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub picture: Option<Shared<Picture>>,
+    pub picture: Shared<Picture>,
     pub position: Position,
     pub lens: Lens,
 }
 
 #[component]
 pub fn StatePanel(Props { picture, position, lens }: &Props) -> Html {
-    let Some(picture) = picture else {
-        return html! { <section class="panel state" aria-label="State"><header><h2>{"State"}</h2></header></section> };
-    };
     let position = (*position).min(picture.frames.len() as Position - 1);
     // A row that has left stays, struck out, so that the others keep their places.
     let rows: Vec<(&StateRow, &StateEntry)> = picture

@@ -226,13 +226,20 @@ impl Model {
         self.planned.last().max(other)
     }
 
+    /// The example that is showing as it was loaded.
+    pub fn untouched_example(&self) -> Option<&Example> {
+        let work = &self.work;
+        let example = self.examples.iter().find(|example| Some(&example.name) == work.example.as_ref())?;
+        (**work.scenario() == example.scenario).then_some(example)
+    }
+
     /// Whether the engine has yet to answer for the current scenario.
     pub fn is_planning(&self) -> bool {
         self.planned.scenario.as_ref() != Some(self.work.scenario())
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
-        change(self.work.edit().scenario_mut());
+        self.work.edit().adjust(change);
         (self.playing, self.lit) = (false, None);
         self.redo.clear();
     }

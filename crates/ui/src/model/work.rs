@@ -66,6 +66,20 @@ impl Work {
         self.runs[self.current].edit()
     }
 
+    /// Like [`Self::scenario_mut`], but merely watching an example in another way does not make it the draft.
+    pub fn adjust(&mut self, change: impl FnOnce(&mut Scenario)) {
+        let before = (self.keeping == Keeping::OnceEdited).then(|| self.scenario().clone());
+        let after = self.runs[self.current].edit();
+        change(after);
+        let is_rewritten = |before: Shared<Scenario>| {
+            (&before.files, &before.state, &before.variables, &before.api.rules)
+                != (&after.files, &after.state, &after.variables, &after.api.rules)
+        };
+        if before.is_some_and(is_rewritten) {
+            self.touch();
+        }
+    }
+
     /// Puts `runs` in place of the current run and all after it, and goes to the last.
     pub fn continue_with(&mut self, runs: impl IntoIterator<Item = Shared<Scenario>>) {
         self.touch();

@@ -15,6 +15,8 @@ use crate::shared::Shared;
 use crate::widgets::Look;
 
 const CARD_HEIGHT: f32 = 4.3;
+/// The width that a flag and a status need side by side.
+const TWO_BADGES: f32 = 12.6;
 const DANGLING: &str = "holds a deleted id";
 
 /// All that does not depend on the position.
@@ -103,12 +105,24 @@ impl Diagram {
         let (mut cards, mut shapes, mut card_of) =
             (Vec::new(), Vec::new(), vec![None; picture.objects.len()]);
         let mut twins = BTreeMap::<&str, u32>::new();
+        let mut dangles = vec![false; picture.objects.len()];
+        for held in &picture.uses {
+            let mut statuses =
+                held.status.changes.iter().map(|(_, status)| status).chain([&held.status.first]);
+            dangles[held.holder as usize] |= statuses.any(|status| *status == UseStatus::Dangling);
+        }
         let wording = Wording::new(picture, "object");
         for pile in fold(picture, &things, lens) {
             let change = &picture.changes[pile.change as usize];
             let twin = twins.entry(&change.address).and_modify(|count| *count += 1).or_default();
             let key = format!("{}#{twin}", change.address);
-            let text = wording.card(&pile, key, &change.address, Selection::Change(pile.change));
+            let mut text = wording.card(&pile, key, &change.address, Selection::Change(pile.change));
+            if pile.fold.is_none()
+                && matches!(change.action, Action::DeleteThenCreate | Action::CreateThenDelete)
+            {
+                let is_new = picture.objects[pile.members[0] as usize].status.first == ObjectStatus::Absent;
+                text.qualify(if is_new { "new" } else { "old" });
+            }
             let captions = &picture.objects[pile.members[0] as usize].caption;
             let captions = captions
                 .changes
@@ -116,7 +130,12 @@ impl Diagram {
                 .map(|(_, caption)| caption)
                 .chain([&captions.first])
                 .map(String::as_str);
-            let width = text.width(captions.filter(|_| pile.fold.is_none()).chain([DANGLING]));
+            let width = text.width(
+                captions
+                    .filter(|_| pile.fold.is_none())
+                    .chain(pile.members.iter().any(|&object| dangles[object as usize]).then_some(DANGLING)),
+            );
+            let width = if change.cbd == Cbd::Off { width } else { width.max(TWO_BADGES) };
             shapes.push(Shape { column: pile.column, stack: change.group, width, height: CARD_HEIGHT });
             pile.members.iter().for_each(|&object| card_of[object as usize] = Some(cards.len()));
 

@@ -1,6 +1,8 @@
 //! The plan as Terraform prints it.
 
 use planwalk_view::{PlanLine, Query, Response};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::{ViewProps, active_step, selected_change};
@@ -21,6 +23,9 @@ pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewPro
     };
     let marked =
         [active_step(picture, *position).map(|step| step.change), selected_change(picture, *selection)];
+    let listing = use_node_ref();
+    let scroller = listing.clone();
+    use_effect_with(marked, move |_| scroller.cast().and_then(|listing| follow(&listing)).unwrap_or(()));
     let entry = |lines: &[PlanLine]| {
         let Some(index) = lines[0].change else { return plan_lines(lines) };
         let change = &picture.changes[index as usize];
@@ -33,11 +38,19 @@ pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewPro
     };
     let (setter, shown) = (whole_of.setter(), picture.clone());
     html! {
-        <div class="listing plan-text" tabindex="0" role="group" aria-label="Plan text">
+        <div ref={listing} class="listing plan-text" tabindex="0" role="group" aria-label="Plan text">
             {text.lines.chunk_by(|a, b| a.change == b.change).map(entry).collect::<Html>()}
             if text.omitted > 0 {
                 {button(&format!("Show {}", counted(text.omitted as usize, "more change")), Callback::from(move |_| setter.set(Some(shown.clone()))))}
             }
         </div>
     }
+}
+
+/// Scrolls to the marked change, unless its heading is in sight.
+fn follow(listing: &Element) -> Option<()> {
+    const SOME_LINES: i32 = 80;
+    let top = listing.query_selector(".is-active").ok()??.dyn_into::<HtmlElement>().ok()?.offset_top();
+    let in_sight = listing.scroll_top()..listing.scroll_top() + listing.client_height() - SOME_LINES;
+    (!in_sight.contains(&top)).then(|| listing.set_scroll_top(top))
 }

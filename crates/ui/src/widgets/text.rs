@@ -65,7 +65,7 @@ pub fn notice(tone: &'static str, picture: Icon, body: Html, actions: Html) -> H
     html! {
         <div class={classes!("notice", tone)}>
             {icon(picture)}
-            <div class="notice-body">{body}<div class="actions">{actions}</div></div>
+            <div class="notice-body">{body}{" "}<div class="actions">{actions}</div></div>
         </div>
     }
 }
@@ -80,7 +80,8 @@ pub fn plan_lines(lines: &[PlanLine]) -> Html {
             Tone::Update => "line tone-update",
             Tone::Delete => "line tone-delete",
             Tone::Read => "line tone-read",
-            Tone::ForcesReplacement => "line tone-replace is-forcing",
+            Tone::ForcesReplacement if line.text.contains("# forces") => "line tone-replace is-forcing",
+            Tone::ForcesReplacement => "line tone-replace",
         };
         html! { <div {class}>{&line.text}</div> }
     };
