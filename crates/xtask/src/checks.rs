@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::{cargo, run, workspace};
 
@@ -15,12 +15,18 @@ pub fn run_all() -> Result<()> {
     env::set_current_dir(workspace())?;
     NPM_FOLDERS.into_iter().try_for_each(install_packages)?;
     install_chromium()?;
-    run(&mut cargo("fmt --all --check"))?;
-    // This also builds the site into the binary, and for that adds the wasm32 target if it is missing.
-    run(&mut cargo("test --locked --workspace --no-fail-fast"))?;
-    run(&mut cargo("clippy --locked --workspace --all-targets --no-default-features -- -D warnings"))?;
-    run(&mut npm("www", "run check"))?;
-    run(&mut npm("tests/browser", "test"))
+    let checks = [
+        cargo("fmt --all --check"),
+        npm("www", "run check"),
+        // This builds the site into the binary, and for that adds the wasm32 target if it is missing.
+        cargo("test --locked --workspace --no-fail-fast"),
+        cargo("clippy --locked --workspace --all-targets -- -D warnings"),
+        npm("tests/browser", "test"),
+    ];
+    let failures: Vec<_> =
+        checks.into_iter().filter_map(|mut check| Some(run(&mut check).err()?.to_string())).collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
 }
 
 fn npm(folder: &str, words: &str) -> Command {
