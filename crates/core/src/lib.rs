@@ -29,3 +29,5 @@ pub use state::State;
 
 /// The release whose answers planwalk gives.
 pub const TERRAFORM_VERSION: &str = "1.15.5";
+/// The same, under [`Rules::opentofu`].
+pub const OPENTOFU_VERSION: &str = "1.11.5";

@@ -19,8 +19,7 @@ pub struct Settings {
     pub required_providers: BTreeMap<Str, ProviderSource>,
     /// The aliased providers that a caller must pass in.
     pub configuration_aliases: Vec<ProviderName>,
-    /// Each `required_version` that the release we follow does not meet.
-    pub unmet_versions: Vec<(Str, Span)>,
+    required_versions: Vec<(Str, Span)>,
     /// The kind of `backend`, or `cloud`, and where it is set.
     pub backend: Option<(Str, Span)>,
     has_required_providers: bool,
@@ -29,6 +28,11 @@ pub struct Settings {
 impl Settings {
     pub fn provider_source(&self, local: &str) -> ProviderSource {
         self.required_providers.get(local).cloned().unwrap_or_else(|| ProviderSource::implied(local))
+    }
+
+    /// Each `required_version` that a release does not meet.
+    pub fn unmet_versions(&self, release: &str) -> impl Iterator<Item = &(Str, Span)> {
+        self.required_versions.iter().filter(move |(wanted, _)| meets(wanted, release) == Some(false))
     }
 
     /// What this module calls a provider, if any name of it leads there.
@@ -43,11 +47,10 @@ impl Settings {
             && let Some(text) = reader.text(&expr)
         {
             if is_override {
-                self.unmet_versions.clear();
+                self.required_versions.clear();
             }
-            match meets(&text) {
-                Some(true) => {}
-                Some(false) => self.unmet_versions.push((text, expr.span())),
+            match meets(&text, TERRAFORM_VERSION) {
+                Some(_) => self.required_versions.push((text, expr.span())),
                 None => reader.error(
                     expr.span(),
                     "Invalid version constraint",
@@ -112,9 +115,9 @@ impl Settings {
 }
 
 /// `None` if the constraints cannot be read. Terraform's `~>` differs from that of semver libraries.
-fn meets(constraints: &str) -> Option<bool> {
+fn meets(constraints: &str, release: &str) -> Option<bool> {
     let numbers = |text: &str| text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
-    let ours = numbers(TERRAFORM_VERSION)?;
+    let ours = numbers(release)?;
     constraints.split(',').try_fold(true, |so_far, constraint| {
         let (operator, version) = constraint.split_at(constraint.find(|c: char| c.is_ascii_alphanumeric())?);
         let mut wanted = numbers(version.trim().trim_start_matches('v').split(['-', '+']).next()?)?;

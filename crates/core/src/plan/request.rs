@@ -12,7 +12,9 @@ use crate::config::{ItemId, ItemKind, ModuleId};
 use crate::eval::{Blocks, Setting, collect_inputs};
 use crate::provider::Evidence;
 use crate::traversal::{Reached, keep_for_targets};
-use crate::{Config, GivenChange, Options, PlanMode, Providers, Rules, State, TERRAFORM_VERSION};
+use crate::{
+    Config, GivenChange, OPENTOFU_VERSION, Options, PlanMode, Providers, Rules, State, TERRAFORM_VERSION,
+};
 
 pub(super) struct Request<'a> {
     pub setting: Rc<Setting>,
@@ -105,17 +107,18 @@ fn replaceable(text: &str, mode: PlanMode) -> Result<InstanceAddr, String> {
     }
 }
 
-/// Another release's rules, or its saved plan, say nothing about the version that we follow.
+/// A saved plan comes from a release that passed this test, and of 0.12 only one rule is followed.
 fn unmet_versions(config: &Config, options: &Options) -> Vec<Diagnostic> {
     let Rules { opentofu, cbd_in_state, .. } = options.rules;
-    if opentofu || !cbd_in_state || !options.given.is_empty() {
+    if !cbd_in_state || !options.given.is_empty() {
         return Vec::new();
     }
-    let unmet = config.modules.iter().flat_map(|module| &module.declarations.settings.unmet_versions);
+    let (tool, release) =
+        if opentofu { ("OpenTofu", OPENTOFU_VERSION) } else { ("Terraform", TERRAFORM_VERSION) };
+    let unmet = config.modules.iter().flat_map(|module| module.declarations.settings.unmet_versions(release));
     let error = |(wanted, span): &(_, _)| {
-        let detail =
-            format!("This asks for \"{wanted}\", and planwalk answers as Terraform {TERRAFORM_VERSION}.");
-        Diagnostic::error("Another Terraform version is required", detail)
+        let detail = format!("This asks for \"{wanted}\", and planwalk answers as {tool} {release}.");
+        Diagnostic::error("Another version is required", detail)
             .at(*span)
             .hint("Widen the constraint to plan it here.")
     };
