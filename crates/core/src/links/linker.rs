@@ -4,15 +4,10 @@ use planwalk_lang::{Diagnostic, Expr, PathStep, Span, Traversal};
 use rustc_hash::FxHashSet;
 
 use super::body::{self, dynamic_labels};
+use super::faults::{check_context, check_trigger, undeclared};
 use super::{Link, LinkKind, Links, Reference, Subject};
 use crate::address::{Key, Mode, ResourceAddr};
-use crate::config::reader::suggest;
-use crate::config::{
-    Condition, Config, ItemId, ItemKind, KeyedAddress, ModuleId, Name, Repetition, Resource,
-};
-
-/// Keeps many misspelt names in a huge module from taking quadratic time.
-const MAX_SUGGESTIONS_SEARCHED: usize = 300;
+use crate::config::{Condition, Config, ItemId, ItemKind, ModuleId, Name, Repetition, Resource};
 
 pub(super) fn link(config: &Config) -> Result<Links, Vec<Diagnostic>> {
     let mut linker =
@@ -99,7 +94,7 @@ impl<'a> Linker<'a> {
             ItemKind::Check(check) => self.conditions(site, &check.asserts),
             ItemKind::Action(_) | ItemKind::ModuleEnd(..) => {}
             ItemKind::ModuleStart(call, child) => {
-                call.repetition.expr().into_iter().for_each(|expr| self.expr(site, expr));
+                self.repetition(site, &call.repetition);
                 self.all(depends_on, &call.depends_on);
                 for (inner, (name, span)) in &call.providers {
                     let source = |module: ModuleId, local| {
@@ -119,7 +114,7 @@ impl<'a> Linker<'a> {
     }
 
     fn link_resource(&mut self, outside: Site<'a>, resource: &'a Resource) {
-        resource.repetition.expr().into_iter().for_each(|expr| self.expr(outside, expr));
+        self.repetition(outside, &resource.repetition);
         let site = Site { repetition: &resource.repetition, ..outside };
         self.all(site, &body::references(&resource.arguments(&dynamic_labels)));
         self.all(Site { kind: LinkKind::DependsOn, may_recur: true, ..site }, &resource.depends_on);
@@ -173,6 +168,12 @@ impl<'a> Linker<'a> {
         self.all(site, &expr.references());
     }
 
+    fn repetition(&mut self, site: Site, repetition: &Repetition) {
+        if let Some(expr) = repetition.expr() {
+            self.expr(site, expr);
+        }
+    }
+
     fn conditions(&mut self, site: Site, conditions: &[Condition]) {
         self.all(site, &conditions.iter().flat_map(Condition::references).collect::<Vec<_>>());
     }
@@ -188,7 +189,7 @@ impl<'a> Linker<'a> {
         let config = self.config;
         let reference = Reference::parse(traversal)?;
         let Subject::Declared(name) = &reference.subject else {
-            return check_context(site, &reference.subject);
+            return check_context(&reference.subject, site.repetition, site.has_self);
         };
         let used =
             config.module(site.module).find(name).ok_or_else(|| undeclared(config, site.module, name))?;
@@ -261,46 +262,4 @@ impl<'a> Linker<'a> {
             _ => Ok(()),
         }
     }
-}
-
-fn check_context(site: Site, subject: &Subject) -> Result<(), Diagnostic> {
-    let detail = match (subject, site.repetition) {
-        (Subject::CountIndex, Repetition::Single | Repetition::ForEach(_)) => {
-            "count.index exists only inside a block that has count."
-        }
-        (Subject::EachKey | Subject::EachValue, Repetition::Single | Repetition::Count(_)) => {
-            "each exists only inside a block that has for_each."
-        }
-        (Subject::Own, _) if !site.has_self => {
-            "self exists only in postconditions, provisioners and connections."
-        }
-        _ => return Ok(()),
-    };
-    Err(Diagnostic::error("Not available here", detail))
-}
-
-fn check_trigger(trigger: &Expr) -> Result<(), Diagnostic> {
-    let address = KeyedAddress::read(trigger)?;
-    let is_other = |root: &str| {
-        ["var", "local", "module", "data", "ephemeral", "path", "terraform", "count", "each"].contains(&root)
-    };
-    let is_own_key = |key: &Traversal| {
-        matches!(Reference::parse(key).map(|it| it.subject), Ok(Subject::CountIndex | Subject::EachKey))
-    };
-    if !is_other(&address.root) && address.keys().flat_map(Expr::references).all(|key| is_own_key(&key)) {
-        return Ok(());
-    }
-    let detail = "replace_triggered_by lists managed resources, their instances or their attributes. \
-                  A key can be count.index or each.key.";
-    let hint = "To trigger on another value, make it the input of a terraform_data, and list that.";
-    Err(Diagnostic::error("Invalid trigger", detail).at(trigger.span()).hint(hint))
-}
-
-fn undeclared(config: &Config, module: ModuleId, name: &Name) -> Diagnostic {
-    let declarations = &config.module(module).declarations;
-    let calls = declarations.calls.iter().map(|call| Name::Module(call.name.clone()));
-    let named = declarations.items.iter().take(MAX_SUGGESTIONS_SEARCHED).map(ItemKind::name).chain(calls);
-    let declared: Vec<String> = named.map(|name| name.to_string()).collect();
-    let error = Diagnostic::error("Undeclared reference", format!("This module does not declare {name}."));
-    suggest(error, &name.to_string(), declared.iter().map(String::as_str))
 }

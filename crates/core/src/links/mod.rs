@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod body;
+mod faults;
 mod linker;
 mod reference;
 

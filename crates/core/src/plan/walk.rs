@@ -122,10 +122,11 @@ impl<'a> Planner<'a> {
             let block = address.block();
             match config.find_block(&block) {
                 Some(item) => stored.entry(item).or_default().push(address.clone()),
-                None => config
-                    .find_module(&address.module)
-                    .into_iter()
-                    .for_each(|id| leavers.entry(id).or_default().push(block.clone())),
+                None => {
+                    if let Some(module) = config.find_module(&address.module) {
+                        leavers.entry(module).or_default().push(block);
+                    }
+                }
             }
         }
         Ok(Self {

@@ -1,7 +1,7 @@
 //! The real things over time, and who holds whose id.
 
 use planwalk_core::plan::Verb;
-use planwalk_lang::Value;
+use planwalk_lang::{Str, Value};
 use planwalk_view::{Object, ObjectStatus, Position, Track, Use, UseStatus};
 
 use super::captions::Captions;
@@ -23,14 +23,21 @@ pub fn written<'a>(run: &Planned, timeline: &Timeline<'a>, thing: usize) -> Opti
     Some((timeline.done_at(node)?, timeline.results[node.index()]?.object.as_ref()?))
 }
 
+/// When, and under which key, a thing's successor deposed it.
+pub fn set_aside<'a>(run: &Planned, timeline: &Timeline<'a>, thing: usize) -> Option<(Position, &'a Str)> {
+    let successor = Some(thing + 1).filter(|next| run.cast().entry_of(thing).things.contains(next))?;
+    let create = run.cast().things[successor].write?;
+    Some((timeline.done_at(create)?, timeline.results[create.index()]?.deposed.as_ref()?))
+}
+
 fn object(run: &Planned, timeline: &Timeline, captions: &Captions, at: usize) -> Object {
     let (thing, entry) = (&run.cast().things[at], run.cast().entry_of(at));
     let stored = run.plan.prior.object(&entry.address, entry.deposed.as_ref());
-    let at_rest = match () {
-        () if thing.before.is_none() => ObjectStatus::Planned,
-        () if entry.deposed.is_some() => ObjectStatus::Deposed,
-        () if stored.is_some_and(|object| object.tainted) => ObjectStatus::Tainted,
-        () => ObjectStatus::Live,
+    let at_rest = match stored {
+        _ if thing.before.is_none() => ObjectStatus::Planned,
+        _ if entry.deposed.is_some() => ObjectStatus::Deposed,
+        Some(object) if object.tainted => ObjectStatus::Tainted,
+        _ => ObjectStatus::Live,
     };
     let mut status = Track::new(if thing.before.is_some() { at_rest } else { ObjectStatus::Absent });
     status.set(timeline.decided_at[thing.entry], at_rest);
@@ -48,15 +55,13 @@ fn object(run: &Planned, timeline: &Timeline, captions: &Captions, at: usize) ->
             end,
             made.map_or(at_rest, |_| if is_tainted() { ObjectStatus::Tainted } else { ObjectStatus::Live }),
         );
-        made.into_iter().for_each(|(_, value)| caption.set(end, captions.of(value)));
+        if let Some((_, value)) = made {
+            caption.set(end, captions.of(value));
+        }
     }
-    let successor = (at + 1 < entry.things.end).then(|| run.cast().things[at + 1].write).flatten();
-    let set_aside = successor
-        .filter(|node| timeline.results[node.index()].is_some_and(|result| result.deposed.is_some()));
-    set_aside
-        .and_then(|node| timeline.done_at(node))
-        .into_iter()
-        .for_each(|end| status.set(end, ObjectStatus::Deposed));
+    if let Some((end, _)) = set_aside(run, timeline, at) {
+        status.set(end, ObjectStatus::Deposed);
+    }
     if let Some((node, (start, end))) =
         thing.removal.and_then(|node| Some((node, timeline.spans[node.index()]?)))
     {
@@ -112,11 +117,9 @@ fn uses(run: &Planned, timeline: &Timeline) -> Vec<Use> {
                 .map(|(at, _)| *at)
                 .or(deleted_at(holder));
             let mut status = Track::new(UseStatus::Holding);
-            deleted_at(target)
-                .filter(|at| lets_go.is_none_or(|end| *at < end))
-                .into_iter()
-                .for_each(|at| status.set(at, UseStatus::Dangling));
-            lets_go.into_iter().for_each(|at| status.set(at, UseStatus::Absent));
+            let dangles = deleted_at(target).filter(|at| lets_go.is_none_or(|end| *at < end));
+            status.changes.extend(dangles.map(|at| (at, UseStatus::Dangling)));
+            status.changes.extend(lets_go.map(|at| (at, UseStatus::Absent)));
             uses.push(Use { holder: holder as u32, target: target as u32, status });
         }
         for (at, target) in rewritten

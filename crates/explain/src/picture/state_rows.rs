@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::captions::public_id;
 use super::frames::Timeline;
-use super::objects::written;
+use super::objects::{set_aside, written};
 use crate::Planned;
 
 #[derive(Default)]
@@ -44,7 +44,9 @@ fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Opti
                 .object(address, deposed)
                 .map(|object| lists.entry(address, deposed, object, before));
             let when = if moved.is_some() { timeline.moved_at } else { timeline.planned_at };
-            refreshed.into_iter().for_each(|refreshed| track.set(when, Some(refreshed)));
+            if refreshed.is_some() {
+                track.set(when, refreshed);
+            }
         }
     }
     if let (Some((end, value)), Some(object)) =
@@ -52,16 +54,15 @@ fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Opti
     {
         track.set(end, Some(lists.entry(address, None, object, value)));
     }
-    let successor = (at + 1 < entry.things.end).then(|| run.cast().things[at + 1].write).flatten();
-    if let Some((end, key)) = successor
-        .and_then(|node| Some((timeline.done_at(node)?, timeline.results[node.index()]?.deposed.as_ref()?)))
-    {
+    if let Some((end, key)) = set_aside(run, timeline, at) {
         track.set(end, track.last().clone().map(|old| StateEntry { deposed: Some(key.to_string()), ..old }));
     }
     let is_gone = entry.is_dropped && run.next_state().instance(address).is_none();
     let removed_at =
         thing.removal.and_then(|node| timeline.done_at(node)).or(is_gone.then(|| timeline.end()));
-    removed_at.into_iter().for_each(|end| track.set(end, None));
+    if let Some(end) = removed_at {
+        track.set(end, None);
+    }
     (track.first.is_some() || !track.changes.is_empty())
         .then_some(StateRow { object: at as u32, entry: track })
 }

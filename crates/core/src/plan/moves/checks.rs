@@ -20,19 +20,17 @@ impl Planner<'_> {
                     let (from, to) = (moved.from.under(around), moved.to.under(around));
                     let other_to = destinations.entry((from.clone(), keyed)).or_insert_with(|| to.clone());
                     let other_from = sources.entry((to.clone(), keyed)).or_insert_with(|| from.clone());
-                    Some(match () {
-                        () if from == to => ("The move goes nowhere", format!("Both ends are {from}.")),
-                        () if self.is_declared(&from, keyed) => {
-                            ("Moved, but still declared", format!("The configuration still has {from}."))
-                        }
-                        () if *other_to != to => {
-                            ("Ambiguous moves", format!("{from} moves to both {other_to} and {to}."))
-                        }
-                        () if *other_from != from => {
+                    if from == to {
+                        Some(("The move goes nowhere", format!("Both ends are {from}.")))
+                    } else if self.is_declared(&from, keyed) {
+                        Some(("Moved, but still declared", format!("The configuration still has {from}.")))
+                    } else if *other_to != to {
+                        Some(("Ambiguous moves", format!("{from} moves to both {other_to} and {to}.")))
+                    } else {
+                        (*other_from != from).then(|| {
                             ("Ambiguous moves", format!("Both {other_from} and {from} move to {to}."))
-                        }
-                        () => return None,
-                    })
+                        })
+                    }
                 });
                 errors.extend(
                     fault.map(|(summary, detail)| Diagnostic::error(summary, detail).at(moved.header)),
