@@ -6,9 +6,23 @@ import { fileURLToPath } from "node:url";
 const [packages, bindings, outdir, flag] = process.argv.slice(2);
 const esbuild = createRequire(import.meta.url)(join(packages, "esbuild"));
 
+const common = {
+  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
+  outdir,
+  bundle: true,
+  target: ["chrome123", "firefox121", "safari17.5"],
+  minify: flag === "--minify",
+  nodePaths: [packages],
+  alias: Object.fromEntries(
+    ["ui", "engine", "extras"].map((name) => [`planwalk-${name}`, join(bindings, `${name}.js`)]),
+  ),
+  logLevel: "warning",
+};
+
 // Classic scripts, since modules load neither from file:// nor in a blob worker.
 await esbuild.build({
-  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
+  ...common,
+  format: "iife",
   entryPoints: [
     { out: "page", in: "src/page.ts" },
     { out: "worker", in: "src/worker.ts" },
@@ -19,14 +33,10 @@ await esbuild.build({
     { out: "app", in: "styles/app.css" },
     { out: "frame", in: "styles/frame.css" },
   ],
-  outdir,
-  bundle: true,
-  format: "iife",
-  target: ["chrome123", "firefox121", "safari17.5"],
-  minify: flag === "--minify",
-  nodePaths: [packages],
-  alias: Object.fromEntries(
-    ["ui", "engine", "extras"].map((name) => [`planwalk-${name}`, join(bindings, `${name}.js`)]),
-  ),
-  logLevel: "warning",
+});
+await esbuild.build({
+  ...common,
+  format: "esm",
+  entryPoints: ["src/api.ts"],
+  outExtension: { ".js": ".mjs" },
 });

@@ -110,9 +110,7 @@ export class Playground {
 
   /** A card's name is its address or step, then its status if it has one. */
   cards() {
-    return this.page
-      .locator(".card:not(.is-absent)")
-      .evaluateAll((cards) => cards.map((card) => card.ariaLabel));
+    return this.page.locator(".card:not(.is-absent)").evaluateAll((cards) => cards.map((card) => card.title));
   }
 
   /** Steps from the start to the end, and returns what `read` gives at each position. */

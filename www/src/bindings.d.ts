@@ -6,7 +6,9 @@ declare module "planwalk-ui" {
 }
 
 declare module "planwalk-engine" {
+  export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function respond(request: Uint8Array): Uint8Array;
   export function addCatalog(provider: string, text: string): void;
   export function missingCatalogs(): string[];
 }

@@ -7,6 +7,8 @@ use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand, ValueEnum};
 use planwalk_report::Masking;
 use planwalk_view::{Answer, BehavesLike, DEFAULT_PARALLELISM};
 
+use crate::share;
+
 /// Shows the order of a Terraform plan, why it is so, and what will break. It runs no provider, and never writes
 /// the state that it reads.
 #[derive(Parser)]
@@ -33,6 +35,12 @@ pub enum Command {
     Fixes(FixesArguments),
     /// Print the `moved` blocks that end avoidable churn, and nothing else
     Moves(ProjectArguments),
+    /// Print the order as a picture
+    Graph(share::GraphArguments),
+    /// Print a link that opens this plan in a playground, without its sensitive values
+    Share(share::ShareArguments),
+    /// Write the playground as one HTML page that opens on this plan, without its sensitive values
+    Export(share::ExportArguments),
 }
 
 #[derive(Args)]

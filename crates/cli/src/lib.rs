@@ -7,6 +7,7 @@ mod plan;
 mod project;
 mod reasons;
 mod serve;
+mod share;
 mod shell;
 mod simulate;
 mod site;
@@ -53,6 +54,9 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, shell: &mut Shell) -> Res
     shell.out.colour &= !arguments.no_color;
     shell.err.colour &= !arguments.no_color;
     match &arguments.command {
+        Command::Graph(arguments) => share::graph(arguments, shell),
+        Command::Share(arguments) => share::share(arguments, shell),
+        Command::Export(arguments) => share::export(arguments, shell),
         Command::Serve(arguments) => serve::run(arguments, shell),
         Command::Plan(arguments) => plan::run(arguments, shell),
         Command::Simulate(arguments) => simulate::run(arguments, shell),

@@ -12,7 +12,7 @@ use crate::arguments::ServeArguments;
 use crate::project::Project;
 use crate::{SUCCESS, Shell, site};
 
-const DEFAULT_PORT: u16 = 7526;
+pub const DEFAULT_PORT: u16 = 7526;
 
 /// The page asks for this when it starts. The static site has `null` there.
 const OPENED: &str = "opened.json";

@@ -92,6 +92,14 @@ impl Remembered {
     }
 }
 
+impl Run {
+    /// `scenario` has the settings and the text of the state that the run was made from.
+    pub fn picture(&self, scenario: &Scenario) -> Option<view::Picture> {
+        let drawn = Drawn::new(&self.outcome.as_ref().ok()?.plan);
+        outcome::outcome(self, Some(&drawn), &Locator::new(self, scenario)).picture
+    }
+}
+
 fn next_scenario(scenario: &Scenario, run: &Run) -> Option<Scenario> {
     let planned = run.outcome.as_ref().ok()?;
     let is_unwritten = planned.apply_skipped().is_some();

@@ -17,7 +17,11 @@ mod sinks;
 mod stand_ins;
 mod stored;
 
+use std::rc::Rc;
+
+use planwalk_core::provider::Catalog;
 use planwalk_core::{Plan, Providers};
+use planwalk_explain::Run;
 use planwalk_view::{Redacted, Scenario};
 
 use crate::documents::Documents;
@@ -38,12 +42,10 @@ enum Concession {
     SmallNumbers,
 }
 
-/// `plan` plans a scenario with `providers`, or gives `None` if that fails. An error is in words for the user.
-pub fn redact(
-    scenario: &Scenario,
-    providers: &Providers,
-    plan: impl Fn(&Scenario) -> Option<Plan>,
-) -> Result<Redacted, String> {
+/// An error is in words for the user.
+pub fn redact(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Result<Redacted, String> {
+    let providers = &Providers { catalog: Some(Rc::clone(catalog)), ..Providers::default() };
+    let plan = |scenario: &Scenario| Run::new(scenario, catalog).outcome.ok().map(|planned| planned.plan);
     let documents = Documents::parse(&scenario.files, &scenario.variables)?;
     let found = flow::follow(&documents, providers);
     let stored = Stored::read(scenario, providers)?;
@@ -65,13 +67,10 @@ pub fn redact(
     }
 
     let job = Job { base: &base, documents: &documents, found: &found, stored: &stored, secrets: &secrets };
-    let attempt = |concession| job.attempt(concession, original.as_ref(), &plan);
-    let first = attempt(Concession::None);
-    if first.difference.is_none() {
-        return Ok(first);
-    }
-    let mut others = [Concession::Validations, Concession::SmallNumbers].into_iter().map(attempt);
-    Ok(others.find(|other| other.difference.is_none()).unwrap_or(first))
+    let attempt = |concession| job.attempt(concession, original.as_ref(), plan);
+    let mut attempts =
+        [Concession::None, Concession::Validations, Concession::SmallNumbers].into_iter().map(attempt);
+    Ok(attempts.find(|it| it.difference.is_none()).unwrap_or_else(|| attempt(Concession::Validations)))
 }
 
 /// The earlier run only serves fixes, so it is left out whole if there is any doubt.

@@ -5,7 +5,7 @@ use std::ops::{Bound, Range};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use planwalk_lang::{Value, json, quoted};
+use planwalk_lang::{Number, Value, json, quoted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::leaves;
@@ -39,7 +39,10 @@ impl Secrets {
             (Some(serial), _) => self.highest = self.highest.max(serial.into()),
             (_, Some(document)) => self.add_value(&document, false),
             _ if text.trim().is_empty() => {}
-            _ => self.all.push((text.to_owned(), is_whole)),
+            _ => {
+                decoded(text).inspect(|inner| self.add(inner, false));
+                self.all.push((text.to_owned(), is_whole));
+            }
         }
     }
 
@@ -69,6 +72,7 @@ fn serial(text: &str) -> Option<u16> {
     text.strip_prefix(PREFIX)?.parse().ok()
 }
 
+#[derive(Default)]
 pub struct StandIns {
     by_secret: FxHashMap<String, String>,
     /// The spellings that are replaced wherever they stand.
@@ -82,21 +86,29 @@ pub struct StandIns {
 impl StandIns {
     /// A short element of a secret that also stands in `public`, as a database's engine may, stays there.
     pub fn new(secrets: &Secrets, public: &str, keeps_small_numbers: bool) -> Self {
-        let (mut by_secret, mut swept) = (FxHashMap::default(), BTreeMap::new());
+        let mut own = Self::default();
         for (secret, is_whole) in &secrets.all {
             if keeps_small_numbers && secret.parse::<u8>().is_ok_and(|number| number < 100) {
                 continue;
             }
-            let serial = secrets.highest + by_secret.len() + 1;
-            let stand_in: &String =
-                by_secret.entry(secret.clone()).or_insert_with(|| stand_in(secret, serial));
+            let next = own.stand_in(secret, secrets.highest + own.by_secret.len() + 1);
+            let stand_in = own.by_secret.entry(secret.clone()).or_insert(next);
             if *is_whole || secret.len() >= DISTINCT || !public.contains(secret.as_str()) {
-                swept.extend(spellings(secret).map(|spelling| (spelling, stand_in.clone())));
+                own.swept.extend(spellings(secret).map(|spelling| (spelling, stand_in.clone())));
             }
         }
-        let beginnings =
-            swept.keys().filter_map(|secret: &String| secret.as_bytes().first_chunk().copied()).collect();
-        Self { by_secret, swept, beginnings, computed: FxHashMap::default() }
+        own.beginnings =
+            own.swept.keys().filter_map(|secret| secret.as_bytes().first_chunk().copied()).collect();
+        own
+    }
+
+    /// It converts and decodes wherever the secret did.
+    fn stand_in(&self, secret: &str, serial: usize) -> String {
+        match decoded(secret) {
+            _ if Number::parse(secret).is_some() => (FIRST_NUMBER + serial).to_string(),
+            Some(text) => STANDARD.encode(self.hide(&text)),
+            None => format!("{PREFIX}{serial}"),
+        }
     }
 
     pub fn count(&self) -> u32 {
@@ -195,16 +207,11 @@ pub fn replace<T: AsRef<str>>(text: &str, edits: impl IntoIterator<Item = (Range
     out + &text[done..]
 }
 
-/// It converts and decodes wherever the secret did.
-fn stand_in(secret: &str, serial: usize) -> String {
-    let is_text = |bytes: Vec<u8>| String::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'));
-    if planwalk_lang::Number::parse(secret).is_some() {
-        (FIRST_NUMBER + serial).to_string()
-    } else if STANDARD.decode(secret).is_ok_and(is_text) {
-        STANDARD.encode(format!("{PREFIX}{serial}"))
-    } else {
-        format!("{PREFIX}{serial}")
-    }
+/// The text that a secret is the base64 of, if any.
+fn decoded(secret: &str) -> Option<String> {
+    let text = String::from_utf8(STANDARD.decode(secret).ok()?).ok()?;
+    (!text.trim().is_empty() && !text.contains(|it: char| it.is_control() && !it.is_whitespace()))
+        .then_some(text)
 }
 
 /// As it is, escaped as in HCL and in JSON, and line by line.

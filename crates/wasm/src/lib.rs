@@ -3,6 +3,7 @@
 mod assist;
 mod open;
 mod prepared;
+mod redact;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -11,10 +11,17 @@ use crate::{cargo, run, workspace};
 /// The folders with a `package-lock.json`.
 const NPM_FOLDERS: [&str; 2] = ["www", "tests/browser"];
 
+/// A browser's command, its Debian package, and the npm command that downloads it for any user.
+type Browser = (&'static str, &'static str, &'static str);
+const CHROMIUM: Browser = ("chromium", "chromium", "exec -- playwright-core install chromium");
+const FIREFOX: Browser =
+    ("firefox", "firefox-esr", "exec -- browsers install firefox@stable --path ../../target/browsers");
+
 pub fn run_all() -> Result<()> {
     env::set_current_dir(workspace())?;
     NPM_FOLDERS.into_iter().try_for_each(install_packages)?;
-    install_chromium()?;
+    install_browser(CHROMIUM)?;
+    install_browser(FIREFOX)?;
     let checks = [
         cargo("fmt --all --check"),
         npm("www", "run check"),
@@ -27,6 +34,15 @@ pub fn run_all() -> Result<()> {
         checks.into_iter().filter_map(|mut check| Some(run(&mut check).err()?.to_string())).collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
+}
+
+/// These need mdBook and MkDocs, so they are no part of [`run_all`].
+pub fn run_hosts() -> Result<()> {
+    env::set_current_dir(workspace())?;
+    install_packages("tests/browser")?;
+    install_browser(CHROMIUM)?;
+    run(&mut cargo("build --locked --package planwalk"))?;
+    run(&mut npm("tests/browser", "run test:hosts"))
 }
 
 fn npm(folder: &str, words: &str) -> Command {
@@ -43,18 +59,18 @@ fn install_packages(folder: &str) -> Result<()> {
     Ok(())
 }
 
-/// Debian's package where this user may install it, and else Playwright's own build.
-fn install_chromium() -> Result<()> {
-    if env::var_os("CHROMIUM").is_some() || on_path("chromium") {
+/// Debian's package where this user may install it, and else a download.
+fn install_browser((name, package, download): Browser) -> Result<()> {
+    if env::var_os(name.to_uppercase()).is_some() || on_path(name) || on_path(package) {
         return Ok(());
     }
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     if is_root && on_path("apt-get") {
         run(Command::new("apt-get").arg("update"))?;
-        let install = ["install", "--yes", "--no-install-recommends", "chromium", "fonts-dejavu-core"];
+        let install = ["install", "--yes", "--no-install-recommends", package, "fonts-dejavu-core"];
         run(Command::new("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"))
     } else {
-        run(&mut npm("tests/browser", "exec -- playwright-core install chromium"))
+        run(&mut npm("tests/browser", download))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The project's development commands. They only start other programs, so that this crate builds at once.
 
 mod checks;
+mod release;
 
 use std::env;
 use std::path::Path;
@@ -13,19 +14,23 @@ Usage: cargo xtask COMMAND [ARGUMENTS]
 
   serve [DIR]       build the playground and serve it
   test              install what is missing, then run every check and test
+  test-hosts        test embeds in real builds of mdBook and MkDocs, which must be on PATH
+  release           build the static site, the npm tarball and an archive of the binary into dist
   check PATH...     replay recorded cases
   generate DIR      write random cases
   record PATH...    record cases with the binary at $TERRAFORM
   compare           compare random edit histories with $TERRAFORM, live
   bench             time planwalk, and $TERRAFORM if it is set
 
-All but `test` take --help.";
+Those that take arguments also take --help.";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.first().map_or("help", String::as_str) {
         "serve" => run(cargo("run --release --package planwalk --").args(&arguments)),
         "test" => checks::run_all(),
+        "test-hosts" => checks::run_hosts(),
+        "release" => release::build(),
         "check" | "generate" | "record" | "compare" => {
             run(cargo("run --quiet --package planwalk-conformance --").args(&arguments))
         }

@@ -9,7 +9,11 @@ import { marks } from "./marks";
 
 /** Tab indents, so Escape must hand the keyboard back to the page. */
 function leave(view: EditorView): boolean {
-  view.dom.parentElement?.focus();
+  const frame = view.dom.parentElement;
+  frame?.focus();
+  // The next Tab must go past the editor, and not back into it.
+  view.contentDOM.tabIndex = -1;
+  frame?.addEventListener("blur", () => view.contentDOM.setAttribute("tabindex", "0"), { once: true });
   return true;
 }
 

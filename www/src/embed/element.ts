@@ -51,6 +51,13 @@ class PlanWalk extends HTMLElement {
   );
   private mounted?: Mounted;
 
+  constructor() {
+    super();
+    // The host sees no text field behind the shadow root, so its shortcuts would take what is typed.
+    for (const type of ["keydown", "keypress", "keyup"])
+      this.root.addEventListener(type, (event) => event.stopPropagation());
+  }
+
   connectedCallback(): void {
     this.stop();
     const height = Number.parseInt(this.getAttribute("height") ?? "", 10);

@@ -67,9 +67,10 @@ pub fn Card(props: &Props) -> Html {
     };
     let name = props.status.map_or(text.name.clone(), |status| format!("{}, {}", text.name, status.text));
     html! {
-        <button {class} ~style={props.rect.style()} title={name.clone()} aria-label={name} aria-pressed={flag(props.selected)} {onclick}>
-            <span class="symbol">{props.look.symbol}</span>
-            <span class="card-lines">
+        <button {class} ~style={props.rect.style()} title={name.clone()} aria-description={props.caption.clone()} aria-pressed={flag(props.selected)} {onclick}>
+            <span class="spoken">{name}</span>
+            <span class="symbol" aria-hidden="true">{props.look.symbol}</span>
+            <span class="card-lines" aria-hidden="true">
                 <b>{&text.title}</b>
                 <small>{&text.subtitle}</small>
                 if let Some(caption) = props.caption.as_ref().filter(|caption| !caption.is_empty()) {

@@ -1,0 +1,66 @@
+// api.mjs: the JavaScript API, for browsers and Node.js. It runs on the caller's thread.
+// package/api.d.ts has its types, and crates/extras/src/api.rs makes its answers.
+import * as engine from "planwalk-engine";
+import initExtras, { api_answer, api_request } from "planwalk-extras";
+import type { Diagnostic, Plan, Scenario, Simulation } from "../package/api";
+
+/** In a variable, so that no bundler tries to resolve it for a browser. */
+const NODE_FILES = "node:fs/promises";
+
+export class PlanError extends Error {
+  override readonly name = "PlanError";
+
+  constructor(readonly diagnostics: Diagnostic[]) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    super(
+      errors
+        .map(({ file, line, summary, detail }) => `${file ? `${file}:${line}: ` : ""}${summary}. ${detail}`)
+        .join("\n"),
+    );
+  }
+}
+
+export async function plan(scenario: Scenario): Promise<Plan> {
+  return (await outcome(JSON.stringify(scenario))).plan;
+}
+
+export async function simulate(scenario: Scenario): Promise<Simulation> {
+  const json = JSON.stringify(scenario);
+  return { ...(await outcome(json)), state: (await ask<{ state: string }>(json, "apply")).state };
+}
+
+async function outcome(scenario: string): Promise<Omit<Simulation, "state">> {
+  const answer = await ask<Omit<Simulation, "state"> | { diagnostics: Diagnostic[] }>(scenario, "plan");
+  if ("diagnostics" in answer) throw new PlanError(answer.diagnostics);
+  answer.plan.text = await ask<string>(scenario, "text");
+  return answer;
+}
+
+let loading: Promise<void> | undefined;
+
+async function load(): Promise<void> {
+  const compile = async (name: string): Promise<WebAssembly.Module> => WebAssembly.compile(await read(name));
+  const [module, extras] = await Promise.all([compile("engine.wasm"), compile("extras.wasm")]);
+  await Promise.all([engine.default({ module_or_path: module }), initExtras({ module_or_path: extras })]);
+}
+
+async function ask<T>(scenario: string, question: string): Promise<T> {
+  loading ??= load();
+  await loading;
+  const request = api_request(scenario, question);
+  for (;;) {
+    const [response, missing] = [engine.respond(request), engine.missingCatalogs()];
+    if (missing.length === 0) return JSON.parse(api_answer(response));
+    for (const name of missing)
+      engine.addCatalog(name, new TextDecoder().decode(await read(`catalog/${name}.txt`)));
+  }
+}
+
+/** A file of the site that this module is in. */
+async function read(name: string): Promise<BufferSource> {
+  const address = new URL(name, import.meta.url);
+  if (address.protocol === "file:") return (await import(NODE_FILES)).readFile(address);
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${address} could not be loaded (HTTP ${response.status}).`);
+  return response.arrayBuffer();
+}
