@@ -17,7 +17,7 @@ resource "terraform_data" "balancer" { input = terraform_data.server[*].id }
 `;
 
 it("a learner predicts, takes hints, finishes a lesson in two runs, and keeps the progress", async (ui, site) => {
-  await openLesson(ui, "The delete comes first");
+  await openLesson(ui, "Delete or update first");
   assert.equal(await ui.page.locator(".stage, .cm-hint").filter({ visible: true }).count(), 0);
   await answer(ui, "update");
   await answer(ui, "delete");
@@ -37,7 +37,7 @@ it("a learner predicts, takes hints, finishes a lesson in two runs, and keeps th
   await ui.page.waitForURL(/#lesson=the-state-remembers$/);
   await open(ui, site.url);
   await ui.button("Lessons").click();
-  await ui.page.getByRole("button", { name: "The delete comes first done" }).waitFor();
+  await ui.page.getByRole("button", { name: "Delete or update first done" }).waitFor();
   assert.equal(await ui.page.evaluate(() => localStorage.getItem("planwalk.draft")), null);
 });
 
@@ -111,7 +111,7 @@ it("a presenter gets large type, a QR code that scans, and a whole lesson on one
   await page.locator(".blank-screen").waitFor();
   await page.keyboard.press("PageDown");
   await page.keyboard.press("PageDown");
-  await lesson(ui).getByText("The answer.").waitFor();
+  await lesson(ui).getByText("The answer is:").waitFor();
   await page.keyboard.press("PageDown");
   await page.getByText(/^1 \/ \d+$/).waitFor();
   for (const next of ["This is one solution.", "Known after apply"]) {

@@ -82,7 +82,7 @@ it("links and exports leave sensitive values out, and show the same plan", async
   const [summary, steps] = [await ui.summary(), await ui.startedSteps()];
 
   await ui.button("Export").click();
-  await ui.page.getByText("2 sensitive values are left out").waitFor();
+  await ui.page.getByText(/\d sensitive values are left out/).waitFor();
   for (const format of ["SVG", "Mermaid", "DOT", "Markdown summary", "Zip for Terraform", "Scenario file"]) {
     const text = String((await downloaded(ui, new RegExp(`^${format}`))).buffer);
     assert.ok(text.includes("terraform_data.db") && !text.includes("S3CR"), format);

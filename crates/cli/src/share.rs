@@ -15,6 +15,7 @@ use planwalk_view::{Position, Scenario, Tone, ViewKind};
 
 use crate::arguments::ProjectArguments;
 use crate::project::Project;
+use crate::reasons::Citer;
 use crate::serve::DEFAULT_PORT;
 use crate::{FAILURE, SUCCESS, Shell, site};
 
@@ -83,10 +84,11 @@ pub fn share(arguments: &ShareArguments, shell: &mut Shell) -> Result<u8> {
 
 pub fn graph(arguments: &GraphArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
-    let state = (project.state_name.as_str(), project.state.as_slice());
-    let run = Run::from_outside(&project.settings, project.disk.clone(), state, &project.inputs, &catalog());
+    let run = project.plan();
     if let Err(failure) = &run.outcome {
-        return Ok(shell.err.diagnostics(&failure.diagnostics, &run.sources).map(|()| FAILURE)?);
+        return Ok(Citer::new(&project, &run.sources)
+            .print_failure(&mut shell.err, failure)
+            .map(|()| FAILURE)?);
     }
     let scenario = Scenario { state: String::from_utf8_lossy(&project.state).into(), ..project.settings };
     let format = match arguments.format {

@@ -84,7 +84,7 @@ fn taking_the_change_back_meets_no_goal() {
 
 #[test]
 fn changing_the_rules_meets_no_goal() {
-    let lesson = named("the-state-that-will-not-empty");
+    let lesson = named("data-only-state");
     let mut local = reach(&lesson.runs);
     local.behaviour.like = BehavesLike::Terraform;
     assert_eq!(missed(&lesson, &local), ["Terraform and the remote API behave as the lesson set them"]);
@@ -94,10 +94,10 @@ fn changing_the_rules_meets_no_goal() {
 #[test]
 fn the_answers_from_the_plan_are_those_that_the_lessons_explain() {
     for (name, expected) in [
-        ("deletes-run-backwards", "delete dashboard, delete indexer, delete archive"),
+        ("the-order-of-deletes", "delete dashboard, delete indexer, delete archive"),
         ("a-replacement-is-two-steps", "delete server, create server, update dns"),
         ("known-after-apply", "2"),
-        ("the-delete-comes-first", "delete server[1], update balancer"),
+        ("delete-or-update-first", "delete server[1], update balancer"),
         ("the-state-remembers", "delete wiki_cert, update listener, delete shop_cert"),
         ("the-flag-spreads", "create network, create server, delete server, delete network"),
         ("count-shifts-keys-stay", "3"),

@@ -8,7 +8,7 @@ use planwalk_lesson::{Lesson, built_in_course};
 use planwalk_view::{Files, RunMode, Scenario};
 
 /// Its provider needs an account.
-const NOT_RECORDED: &str = "the-api-says-no";
+const NOT_RECORDED: &str = "what-only-the-api-knows";
 
 fn case(lesson: &Lesson) -> String {
     let mut text =

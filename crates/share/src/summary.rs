@@ -71,7 +71,8 @@ fn escaped(sentence: &str) -> String {
     let word = |word: &str| {
         let inner = word.trim_end_matches(['.', ',', ':', ';']);
         let is_plain = inner.chars().all(|it| it.is_alphanumeric() || it == '\'');
-        if is_plain { word.to_owned() } else { code(inner) + &word[inner.len()..] }
+        let name = inner.strip_prefix('`').and_then(|it| it.strip_suffix('`')).filter(|it| !it.is_empty());
+        if is_plain { word.to_owned() } else { code(name.unwrap_or(inner)) + &word[inner.len()..] }
     };
     sentence.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }

@@ -11,7 +11,7 @@ use web_sys::Storage;
 use yew::prelude::*;
 
 use crate::host::to_js;
-use crate::model::{Msg, Work};
+use crate::model::{Keeping, Msg, Work};
 use crate::session::Session;
 use crate::shared::Shared;
 
@@ -36,6 +36,7 @@ pub fn load() -> Option<Work> {
         runs: draft.runs.into_iter().map(Shared::new).collect(),
         current: draft.current,
         example: draft.example,
+        keeping: Keeping::Draft,
         ..Work::default()
     })
 }

@@ -73,8 +73,8 @@ pub fn LessonPanel(ModelProps { model }: &ModelProps) -> Html {
             </div>
             <div class="lesson-body" tabindex="0">
                 <h2 ref={heading} tabindex="-1">{&lesson.title}</h2>
-                <div class="lesson-text introduction">{text(&lesson.introduction)}</div>
-                <div ref={outcome} tabindex="-1">
+                <div class="lesson-text lesson-opening">{text(&lesson.introduction)}</div>
+                <div class="verdict" ref={outcome} tabindex="-1">
                     {model.verdict.as_ref().filter(|_| !model.is_veiled() && !study.is_solution).map(|it| verdict(it, reveal))}
                 </div>
                 if !model.is_veiled() {
@@ -113,13 +113,13 @@ fn goal(session: &Session, study: &Study, checks: &[Check], hints: &UseStateHand
         )
     };
     html! {
-        <>
+        <div class="goal">
             <h3>{"Goal"}</h3>
             <div class="lesson-text">{text(&lesson.task)}</div>
             <ul class="checks" aria-label="Goal">{for checks.iter().map(check)}</ul>
             if study.is_solution {
                 <h3>{"Solution"}</h3>
-                <div class="lesson-text">{text(&lesson.explanation)}</div>
+                <div class="lesson-text explanation">{text(&lesson.explanation)}</div>
             } else {
                 <div class="hints" aria-live="polite">{for lesson.hints.iter().take(shown).map(hint)}</div>
                 <div class="actions">
@@ -131,7 +131,7 @@ fn goal(session: &Session, study: &Study, checks: &[Check], hints: &UseStateHand
                     }
                 </div>
             }
-        </>
+        </div>
     }
 }
 

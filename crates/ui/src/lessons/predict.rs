@@ -47,7 +47,7 @@ pub fn Predict(ModelProps { model }: &ModelProps) -> Html {
                 if is_sorting {
                     <p class="muted">{"Choose them from first to last. Steps that may run at once are right in either order."}</p>
                 }
-                <div class={classes!("options", options.iter().all(|label| label.len() < 4).then_some("is-short"))} role="group" aria-label="Answers">
+                <div class={classes!("answers", options.iter().all(|label| label.len() < 4).then_some("is-short"))} role="group" aria-label="Answers">
                     {for options.iter().enumerate().map(option)}
                 </div>
                 <div class="actions">
@@ -66,8 +66,8 @@ pub fn Predict(ModelProps { model }: &ModelProps) -> Html {
 pub fn verdict(Verdict { quiz, answer }: &Verdict, reveal: Html) -> Html {
     let (tone, picture, word) = match answer {
         Some(answer) if quiz.accepts(answer) => ("tone-create", Icon::Check, "Right."),
-        Some(_) => ("tone-update", Icon::Warning, "Not quite."),
-        None => ("tone-read", Icon::Info, "The answer."),
+        Some(_) => ("tone-update", Icon::Warning, "Not quite. It is:"),
+        None => ("tone-read", Icon::Info, "The answer is:"),
     };
     let labels = quiz.right.iter().map(|&index| &quiz.options[index]);
     let body = html! {
@@ -78,7 +78,7 @@ pub fn verdict(Verdict { quiz, answer }: &Verdict, reveal: Html) -> Html {
                     <ol>{for labels.map(|label| html! { <li>{prose(label)}</li> })}</ol>
                 }
             } else {
-                <p><b>{word}</b>{" "}{for labels}{"."}</p>
+                <p><b>{word}</b>{" "}{for labels}</p>
             }
             {reveal}
         </div>

@@ -31,7 +31,8 @@ pub enum Keeping {
 
 impl Default for Work {
     fn default() -> Self {
-        Self::new(Scenario::default(), Keeping::Draft)
+        // This is the work while a link is still opening, when the draft must not be overwritten.
+        Self::new(Scenario::default(), Keeping::OnceEdited)
     }
 }
 

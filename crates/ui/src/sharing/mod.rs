@@ -70,7 +70,7 @@ pub fn ShareDialog(props: &Props) -> Html {
         html! {
             <>
                 <section class="contents">
-                    <h3>{if is_export { "An export is made from" } else { "Anyone with the link can read" }}</h3>
+                    <h3>{if is_export { "What an export is made from" } else { "What is in the link" }}</h3>
                     <ul aria-label="Contents">{for contents.iter().map(|line| html! { <li>{line}</li> })}</ul>
                 </section>
                 if is_export {
