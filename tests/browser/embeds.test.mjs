@@ -65,8 +65,9 @@ test("ten embeds start as they scroll near, and share one engine, across origins
     assert.deepEqual(files.asked, [...new Set(files.asked)]);
 
     const last = page.locator("plan-walk").last();
-    await last.getByRole("textbox", { name: "Configuration" }).fill(creating(77));
-    await last.getByRole("heading", { name: "Plan: 77 to add" }).waitFor();
+    await last.getByRole("textbox", { name: "Configuration" }).press("ControlOrMeta+End");
+    await page.keyboard.insertText(creating(7).replace('"a"', '"b"'));
+    await last.getByRole("heading", { name: "Plan: 17 to add" }).waitFor();
   });
 });
 
@@ -141,6 +142,7 @@ test("the iframe form works in a host that allows no scripts", () => {
   const frame = snippet("An iframe").replace("https://example.com/planwalk", files.url + SITE);
   return visiting(frame, { policy: `default-src 'none'; frame-src ${files.url}` }, async (page) => {
     const inner = page.frameLocator("iframe");
+    await inner.getByRole("heading", { name: "Plan:" }).waitFor();
     await inner.getByRole("button", { name: "Next step" }).click();
     await inner.getByText(/^1 \/ \d+$/).waitFor();
   });
