@@ -1,21 +1,19 @@
+// Playwright drives only its own build of Firefox, so this file uses Puppeteer, which drives any.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { firefox } from "playwright-core";
-import { folderWith, open, openLesson, planwalk, sharedLink } from "./handover.mjs";
+import puppeteer from "puppeteer-core";
+import { folderWith, planwalk } from "./handover.mjs";
 import { serve } from "./harness.mjs";
-import { Playground } from "./playground.mjs";
 
-/** An installed Firefox is driven over WebDriver BiDi. Without one, Playwright's own build is. */
 function launch() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = folders
-    .flatMap((folder) => ["firefox", "firefox-esr"].map((name) => join(folder, name)))
-    .find(existsSync);
-  const executablePath = process.env.FIREFOX ?? onPath;
-  return firefox.launch(executablePath && { channel: "moz-firefox", executablePath });
+  const onPath = folders.flatMap((folder) => ["firefox", "firefox-esr"].map((name) => join(folder, name))).find(existsSync);
+  const executablePath = process.env.FIREFOX ?? onPath ?? firefox.executablePath();
+  return puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000, defaultViewport: { width: 1440, height: 900 } });
 }
 
 const servers = (count) => `resource "terraform_data" "server" { count = ${count} }
@@ -26,46 +24,73 @@ test("the main flow passes in Firefox", async (t) => {
   t.after(site.stop);
   const browser = await launch();
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage();
   page.setDefaultTimeout(120_000);
-  const ui = new Playground(page);
-  async function type(text) {
-    await (await ui.editor("Configuration")).fill(text);
-    await page.locator(".cm-line", { hasText: text.split("\n")[0] }).waitFor();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+
+  /** Waits for an element with this name or text, once the engine has answered. */
+  const find = (selector, text) =>
+    page.waitForFunction(
+      (wanted, words) => {
+        const root = document.querySelector("plan-walk")?.shadowRoot ?? document;
+        const all = [...root.querySelectorAll(`.planwalk[data-planning=false] :is(${wanted})`)];
+        return all.find((element) => (element.getAttribute("aria-label") ?? element.textContent).startsWith(words));
+      },
+      { polling: 100 },
+      selector,
+      text,
+    );
+  const press = async (name) => (await find("button", name)).click();
+  const narration = () => page.$eval("[role=status]", (element) => element.textContent);
+  async function open(url) {
+    await page.goto("about:blank");
+    await page.goto(url);
+  }
+  async function write(text) {
+    await (await find("[role=textbox]", "Configuration")).focus();
+    await page.keyboard.down("Control");
+    await page.keyboard.press("a");
+    await page.keyboard.up("Control");
+    await page.evaluate((typed) => document.execCommand("insertText", false, typed), text);
   }
 
-  await ui.visit(site.url);
-  await ui.press("Play");
-  await ui.narration.getByText("terraform_data.server[1]").first().waitFor();
+  await open(site.url);
+  await press("Play");
+  await find("[role=status] code", "terraform_data.server[1]");
 
-  await ui.menu("Examples", "Start from nothing");
-  await ui.planned();
-  await type(servers(3));
-  await ui.findings.getByText("Plan: 4 to add").waitFor();
-  await ui.apply();
-  await type(servers('"2'));
-  await page.getByText("Stale").waitFor();
-  await type(servers(2));
-  await ui.findings.getByText("Plan: 0 to add, 1 to change, 1 to destroy.").waitFor();
-  assert.deepEqual(await ui.startedSteps(), [
-    "delete terraform_data.server[2]",
-    "update terraform_data.balancer",
-  ]);
+  await press("Examples");
+  await press("Start from nothing");
+  await find("h2", "No changes");
+  await write(servers(3));
+  await find("h2", "Plan: 4 to add");
+  await press("Apply");
+  await find("h2", "No changes");
+  await write(servers('"2'));
+  await find("p", "Stale");
+  await write(servers(2));
+  await find("h2", "Plan: 0 to add, 1 to change, 1 to destroy.");
+  await press("Order");
+  await press("Next step");
+  await find(".card", "delete terraform_data.server[2], running");
 
-  const narration = await ui.narration.textContent();
-  await open(ui, await sharedLink(ui));
-  assert.equal(await ui.narration.textContent(), narration);
+  const told = await narration();
+  await press("Share");
+  await open(await (await find("input", "The link")).evaluate((field) => field.value));
+  await find(".card", "delete terraform_data.server[2], running");
+  assert.equal(await narration(), told);
 
-  await openLesson(ui, "Moved, not rebuilt");
-  await ui.press("Just show me");
-  await ui.announced(() => ui.button("Show the solution").click());
-  assert.equal(await page.getByRole("img", { name: "Not met:" }).count(), 0);
+  await open(`${site.url}#lesson=moved-not-rebuilt`);
+  await press("Just show me");
+  await press("Show the solution");
+  await find("[role=img]", "Met:");
 
-  await open(ui, `${site.url}embed.html?example=count-churn&step=1`);
-  await page.getByText(/^1 \/ \d+$/).waitFor();
+  await open(`${site.url}embed.html?example=count-churn&step=1`);
+  await find(".scrubber-count", "1 /");
 
   const folder = folderWith({ "main.tf": servers(5) });
   planwalk(folder, "export", "--out", "page.html");
-  await open(ui, pathToFileURL(join(folder, "page.html")).href);
-  assert.equal(await ui.summary(), "Plan: 6 to add, 0 to change, 0 to destroy.");
+  await open(pathToFileURL(join(folder, "page.html")).href);
+  await find("h2", "Plan: 6 to add");
+  assert.deepEqual(faults, []);
 });

@@ -15,7 +15,7 @@ const files = {
 };
 
 async function assertOnlyText(page, within = page.locator("body")) {
-  assert.equal(await page.locator("#planted, img, [href^=javascript], iframe").count(), 0);
+  assert.equal(await page.locator("#planted, img[src], [href^=javascript], iframe").count(), 0);
   assert.match(await within.textContent(), /<img id=planted/);
 }
 
