@@ -4,16 +4,26 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { firefox } from "playwright-core";
+import { getInstalledBrowsers } from "@puppeteer/browsers";
 import puppeteer from "puppeteer-core";
 import { folderWith, planwalk } from "./handover.mjs";
-import { serve } from "./harness.mjs";
+import { root, serve } from "./harness.mjs";
 
-function launch() {
+async function launch() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = folders.flatMap((folder) => ["firefox", "firefox-esr"].map((name) => join(folder, name))).find(existsSync);
-  const executablePath = process.env.FIREFOX ?? onPath ?? firefox.executablePath();
-  return puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000, defaultViewport: { width: 1440, height: 900 } });
+  const onPath = folders
+    .flatMap((folder) => ["firefox", "firefox-esr"].map((name) => join(folder, name)))
+    .find(existsSync);
+  const executablePath =
+    process.env.FIREFOX ??
+    onPath ??
+    (await getInstalledBrowsers({ cacheDir: join(root, "target/browsers") }))[0]?.executablePath;
+  return puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    timeout: 120_000,
+    defaultViewport: { width: 1440, height: 900 },
+  });
 }
 
 const servers = (count) => `resource "terraform_data" "server" { count = ${count} }
@@ -35,7 +45,9 @@ test("the main flow passes in Firefox", async (t) => {
       (wanted, words) => {
         const root = document.querySelector("plan-walk")?.shadowRoot ?? document;
         const all = [...root.querySelectorAll(`.planwalk[data-planning=false] :is(${wanted})`)];
-        return all.find((element) => (element.getAttribute("aria-label") ?? element.textContent).startsWith(words));
+        return all.find((element) =>
+          (element.getAttribute("aria-label") ?? element.textContent).startsWith(words),
+        );
       },
       { polling: 100 },
       selector,

@@ -61,7 +61,7 @@ pub fn Card(props: &Props) -> Html {
     let badge = |class: &'static str, badge: Option<Badge>| match badge {
         // A new key restarts the animation that draws the eye. Keys count only in a list.
         Some(Badge { text, tone }) => {
-            Html::from_iter([html! { <span key={text} class={classes!("badge", class, tone)}>{text}</span> }])
+            Html::from_iter([html! { <span aria-hidden="true" key={text} class={classes!("badge", class, tone)}>{text}</span> }])
         }
         None => Html::default(),
     };
