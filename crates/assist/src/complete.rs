@@ -2,7 +2,7 @@
 
 use planwalk_catalog::PROVIDERS;
 use planwalk_core::provider::Schema;
-use planwalk_lang::functions;
+use planwalk_lang::{Sort, functions};
 
 use crate::grammar::{self, ARGUMENT, BLOCK, Word};
 use crate::module::{Declared, Module, mode_of, provider_of};
@@ -110,7 +110,7 @@ fn first_labels(module: &Module, blocks: &[&Node], kind: &str, typed: &str) -> O
     let mut providers: Vec<&str> =
         used.chain(module.required_providers().map(|entry| entry.node.kind())).collect();
     providers.push(provider_of(typed));
-    providers.sort_unstable();
+    providers.order();
     providers.dedup();
     let unused = PROVIDERS.iter().filter(|name| !providers.contains(name));
     items.extend(unused.map(|name| Item::word(format!("{name}_"), format!("the types of {name}"))));

@@ -1,6 +1,6 @@
 //! What can follow a dot in a reference.
 
-use planwalk_lang::{Type, TypeConstraint};
+use planwalk_lang::{Sort, Type, TypeConstraint};
 
 use crate::module::{Declared, Module};
 use crate::outline::Node;
@@ -40,7 +40,7 @@ pub fn roots(module: &Module, blocks: &[&Node]) -> Vec<Item> {
         .collect();
     paths.extend(module.blocks("resource").map(|block| vec![block.node.label(0)]));
     paths.extend(module.blocks("data").map(|block| vec!["data", block.node.label(0)]));
-    paths.sort_unstable();
+    paths.order();
     paths.dedup();
     let whole = |path: &Vec<&str>| {
         let prefix = path.join(".");

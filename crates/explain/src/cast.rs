@@ -8,7 +8,7 @@ use planwalk_core::config::ItemId;
 use planwalk_core::plan::Verb;
 use planwalk_core::provider::ResourceType;
 use planwalk_core::{Action, ChangeId, Plan, State};
-use planwalk_lang::{Str, Value};
+use planwalk_lang::{Sort, Str, Value};
 
 pub struct Cast {
     /// In the order of their addresses.
@@ -151,7 +151,7 @@ fn entries(plan: &Plan) -> Vec<Entry> {
         entries.extend(plan.prior.objects().map(|(address, deposed, _)| other(&address, deposed, false)));
     }
     if entries.len() > planned {
-        entries.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        entries.order_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
         entries.dedup_by(|later, first| later.address == first.address && later.deposed == first.deposed);
     }
     entries

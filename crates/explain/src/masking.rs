@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
 use planwalk_core::{Providers, State};
-use planwalk_lang::{Marks, Value, json};
+use planwalk_lang::{Marks, Sort, Value, json};
 use serde_json::value::RawValue;
 
 const STAND_IN: &str = "\"(sensitive value ";
@@ -82,7 +82,7 @@ fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Result<Vec<&'a str>,
     let mut others = Vec::new();
     places.into_iter().filter(|_| !known.is_empty()).for_each(|raw| scalars(raw, &mut others));
     found.extend(others.into_iter().filter(|scalar| known.contains(scalar)));
-    found.sort_by_key(|scalar| offset_in(text, scalar));
+    found.order_by_key(|scalar| offset_in(text, scalar));
     found.dedup_by_key(|scalar| offset_in(text, scalar));
     Ok(found)
 }

@@ -8,6 +8,7 @@ pub mod functions;
 pub mod json;
 pub mod limits;
 mod number;
+mod sort;
 mod syntax;
 mod types;
 mod value;
@@ -18,6 +19,7 @@ pub use diagnostic::{Diagnostic, FileId, Severity, Span, nearest};
 pub use eval::{EmptyScope, Impure, Memo, Scope, evaluate, evaluate_constant};
 pub use limits::Budget;
 pub use number::Number;
+pub use sort::Sort;
 pub use syntax::{
     Attribute, BinaryOp, Block, Body, Call, Content, Expr, ExprKind, For, Step, Traversal, UnaryOp,
     parse_expression, parse_file, parse_json_file,

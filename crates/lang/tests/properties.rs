@@ -239,3 +239,15 @@ fn a_value_written_as_hcl_or_yaml_reads_back() {
         }
     });
 }
+
+#[test]
+fn the_shared_sort_agrees_with_the_standard_one() {
+    rounds(|random| {
+        let items: Vec<_> = (0..random.usize(..40)).map(|place| (random.u8(..10), place)).collect();
+        let [mut expected, mut plain, mut cached] = [(); 3].map(|()| items.clone());
+        expected.sort_by_key(|item| item.0);
+        plain.order_by_key(|item| item.0);
+        cached.order_by_cached_key(|item| item.0);
+        assert_eq!((&plain, &cached), (&expected, &expected));
+    });
+}

@@ -10,7 +10,7 @@ pub(crate) use in_use::Targets;
 use petgraph::graph::NodeIndex;
 use planwalk_core::address::InstanceAddr;
 use planwalk_core::{Action, ChangeId, Plan};
-use planwalk_lang::Value;
+use planwalk_lang::{Sort, Value};
 use planwalk_view::{ApiRule, HazardKind, When};
 use precedence::Precedence;
 
@@ -42,7 +42,7 @@ pub(crate) fn find(plan: &Plan, cast: &Cast, rules: &[ApiRule]) -> Vec<Hazard> {
         suspect.when = if verdict == Some(Precedence::Either) { When::Race } else { When::Always };
         verdict != Some(Precedence::Before)
     });
-    suspects.sort_by_key(|hazard| (hazard.kind, hazard.when, hazard.step, hazard.guard));
+    suspects.order_by_key(|hazard| (hazard.kind, hazard.when, hazard.step, hazard.guard));
     suspects.extend(gaps(plan, cast));
     suspects
 }

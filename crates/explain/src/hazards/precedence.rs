@@ -3,6 +3,7 @@
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
 use planwalk_core::order::Order;
+use planwalk_lang::Sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precedence {
@@ -22,7 +23,7 @@ pub fn compare(order: &Order, pairs: &[(NodeIndex, NodeIndex)]) -> Vec<Precedenc
         .collect();
     let mut is_ordered = near(order, &sorted);
     let mut far: Vec<usize> = (0..pairs.len()).filter(|&at| !is_ordered[at]).collect();
-    far.sort_by_key(|&at| place[sorted[at].0.index()]);
+    far.order_by_key(|&at| place[sorted[at].0.index()]);
 
     // One sweep over the graph carries a bit for each of 64 earlier steps.
     let by_earlier: Vec<&[usize]> = far.chunk_by(|a, b| sorted[*a].0 == sorted[*b].0).collect();

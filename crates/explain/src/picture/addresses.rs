@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use planwalk_core::address::{InstanceAddr, Key, Mode, ResourceAddr};
 use planwalk_core::{Action, Change};
-use planwalk_lang::Value;
+use planwalk_lang::{Sort, Value};
 use planwalk_view::{AddressTable, Slide, SlideKind, Slot};
 use rustc_hash::FxHashMap;
 
@@ -39,7 +39,7 @@ pub fn tables(run: &Planned, timeline: &Timeline, captions: &Captions) -> Vec<Ad
     let has_changes = changes.iter().any(is_affected);
     let is_shown = |own: &[(usize, &Change)]| !has_changes || own.iter().any(is_affected);
     let mut shown: Vec<_> = tables.into_iter().filter(|(_, own)| is_shown(own)).collect();
-    shown.sort_by_key(|(_, own)| {
+    shown.order_by_key(|(_, own)| {
         !own.iter().any(|(_, it)| {
             churn.contains_key(&it.address) || it.previous_address.is_some() || it.address.key != Key::None
         })
@@ -65,7 +65,7 @@ fn table(
     };
     let origin = |change: &Change| change.previous_address.clone().unwrap_or_else(|| change.address.clone());
     let mut old: Vec<_> = changes.iter().filter(|(_, change)| !change.before.is_null()).collect();
-    old.sort_by_cached_key(|(_, change)| origin(change));
+    old.order_by_cached_key(|(_, change)| origin(change));
     let new: Vec<_> = changes.iter().filter(|(_, change)| !change.after.is_null()).collect();
     let place: FxHashMap<&InstanceAddr, u32> =
         new.iter().map(|(_, change)| &change.address).zip(0..).collect();

@@ -8,6 +8,7 @@ use planwalk_core::address::Mode;
 use planwalk_core::apply::StepResult;
 use planwalk_core::plan::Verb;
 use planwalk_core::{Outcome, Plan};
+use planwalk_lang::Sort;
 use planwalk_report::text::summary;
 use planwalk_view::{Action, Cbd, Event, Frame, HazardKind, Position};
 use rustc_hash::FxHashMap;
@@ -138,7 +139,7 @@ impl Narrator<'_, '_> {
         let mut changed: Vec<usize> = (0..cast.entries.len())
             .filter(|at| groups::action(plan, &cast.entries[*at]) != Action::NoOp)
             .collect();
-        changed.sort_by_key(|at| grouped.groups[grouped.group_of[*at] as usize].rank);
+        changed.order_by_key(|at| grouped.groups[grouped.group_of[*at] as usize].rank);
         for together in changed.chunks(changed.len().div_ceil(MAX_DECISION_FRAMES).max(1)) {
             let at = self.decision(together);
             together.iter().for_each(|entry| self.timeline.decided_at[*entry] = at);

@@ -6,6 +6,7 @@ use petgraph::Direction::Incoming;
 use planwalk_core::address::Mode;
 use planwalk_core::config::ItemId;
 use planwalk_core::{Action, Plan};
+use planwalk_lang::Sort;
 use planwalk_view::{self as view, Cbd, Document, EditorHint, Group, Use};
 use rustc_hash::FxHashMap;
 
@@ -68,7 +69,7 @@ pub fn ranked(Grouped { mut groups, group_of }: Grouped, run: &Planned, uses: &[
         }
     }
     let mut ranks: Vec<u32> = groups.iter().map(|group| group.rank).collect();
-    ranks.sort_unstable();
+    ranks.order();
     ranks.dedup();
     groups.iter_mut().for_each(|group| group.rank = ranks.partition_point(|rank| *rank < group.rank) as u32);
     groups

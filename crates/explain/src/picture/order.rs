@@ -7,6 +7,7 @@ use petgraph::visit::EdgeRef;
 use planwalk_core::order::{Rule, Source};
 use planwalk_core::traversal::Reached;
 use planwalk_core::{Outcome, Plan};
+use planwalk_lang::Sort;
 use planwalk_view::{self as view, StepStatus, Track};
 
 use super::frames::Timeline;
@@ -55,7 +56,7 @@ impl Drawn {
                 };
                 feeds.extend(passed_on[edge.source().index()].iter().map(extend));
             }
-            feeds.sort_by_key(|feed| (feed.node, feed.from_state));
+            feeds.order_by_key(|feed| (feed.node, feed.from_state));
             feeds.dedup_by_key(|feed| feed.node);
             let is_step = graph[node].step().is_some();
             let is_narrow = feeds.len() <= 1
@@ -69,7 +70,7 @@ impl Drawn {
             passed_on[node.index()] = vec![Feed { node, from_state: false, reversed: false }];
             drawn.push((node, wave, feeds));
         }
-        drawn.sort_by_key(|(node, wave, _)| (*wave, graph[*node].step().map(|step| step.change)));
+        drawn.order_by_key(|(node, wave, _)| (*wave, graph[*node].step().map(|step| step.change)));
         let mut index_of = vec![None; graph.node_count()];
         (0..).zip(&drawn).for_each(|(at, (node, ..))| index_of[node.index()] = Some(at));
         let wait = |then: u32, feed: &Feed| {

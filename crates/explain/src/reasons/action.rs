@@ -7,7 +7,7 @@ use planwalk_core::config::{ItemId, ItemKind, ModuleId};
 use planwalk_core::links::LinkKind;
 use planwalk_core::provider::attribute_name;
 use planwalk_core::{Action, Change, Plan, PlanMode, Reason};
-use planwalk_lang::Span;
+use planwalk_lang::{Sort, Span};
 use rustc_hash::FxHashSet;
 
 use super::{Because, Place};
@@ -170,7 +170,7 @@ fn source_of_unknown<'a>(plan: &'a Plan, change: &Change, chain: &mut Vec<Becaus
         .edges_directed(change.item?, Incoming)
         .filter(|it| it.weight().kind == LinkKind::Reference)
         .collect();
-    direct.sort_by_key(|link| is_named(link.weight().span));
+    direct.order_by_key(|link| is_named(link.weight().span));
     let mut pending: Vec<(ItemId, Vec<ItemId>)> =
         direct.iter().map(|link| (link.source(), Vec::new())).collect();
     while let Some((item, mut way)) = pending.pop() {

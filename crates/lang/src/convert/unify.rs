@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rules::is_convertible;
-use crate::{Str, Type};
+use crate::{Sort, Str, Type};
 
 /// The common type of the arms of a conditional, or of the elements of a list.
 pub fn unify(types: &[Type]) -> Option<Type> {
@@ -83,7 +83,7 @@ fn unify_as_collections(types: &[&Type], collection: fn(Type) -> Type) -> Option
 
 /// The first of the types, by preference, that all the others convert to.
 fn most_general(mut types: Vec<&Type>) -> Option<Type> {
-    types.sort_by_cached_key(|ty| preference(ty));
+    types.order_by_cached_key(|ty| preference(ty));
     types.iter().find(|wanted| types.iter().all(|ty| is_convertible(ty, wanted))).copied().cloned()
 }
 

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 use crate::convert::distinct_types;
-use crate::unify;
 use crate::value::Identity;
+use crate::{Sort, unify};
 
 const LIST: Parameter = Parameter::new("list", Shape::LIST);
 const STRINGS: Parameter = Parameter::new("list", Shape::STRINGS);
@@ -204,6 +204,6 @@ fn sort(args: &mut Arguments) -> Answer {
     if items.iter().any(Value::is_null) {
         return Err("an element is null".into());
     }
-    items.sort_unstable_by(|a, b| a.as_str().cmp(&b.as_str()));
+    items.order_by(|a, b| a.as_str().cmp(&b.as_str()));
     Ok(like(&args[0], items))
 }

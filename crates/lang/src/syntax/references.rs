@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Expr, ExprKind, For, Traversal};
-use crate::Str;
+use crate::{Sort, Str};
 
 /// Worked out once for each node, to decide quickly whether its value can be kept.
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ impl Needs {
             roots.extend(needs.roots().iter().filter(|name| !is_bound(name)));
             widest = widest.into_iter().chain(&needs.roots).max_by_key(|roots| roots.len());
         });
-        roots.sort_unstable();
+        roots.order();
         roots.dedup();
         // Most nodes need just what one of their children needs, and can share its list.
         let roots = match widest {

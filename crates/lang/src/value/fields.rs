@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Str, Value};
+use crate::Sort;
 
 /// Entries sorted by key. When collected, a later entry replaces an earlier one with the same key.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +80,7 @@ impl FromIterator<(Str, Value)> for Fields {
 pub(crate) fn sorted_by_name<T>(mut entries: Vec<(Str, T)>) -> Vec<(Str, T)> {
     if !entries.is_sorted_by(|a, b| a.0 < b.0) {
         entries.reverse();
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.order_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
     }
     entries

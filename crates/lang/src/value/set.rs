@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::{Kind, Marks, Value, go_quoted};
-use crate::Type;
+use crate::{Sort, Type};
 
 pub(super) fn build(element: Type, items: Vec<Value>) -> Value {
     let marks = items.iter().fold(Marks::NONE, |marks, item| marks | item.deep_marks());
     let mut keyed: Vec<_> = items.iter().map(|item| (sort_text(item), item.unmarked_deep())).collect();
-    keyed.sort_by(|a, b| order(&a.1, &b.1).then_with(|| a.0.cmp(&b.0)));
+    keyed.order_by(|a, b| order(&a.1, &b.1).then_with(|| a.0.cmp(&b.0)));
     let mut kept: Vec<Value> = Vec::with_capacity(keyed.len());
     // Different values can share a sort text, so each is held against all of its run.
     for run in keyed.chunk_by(|a, b| a.0 == b.0 && (order(&a.1, &b.1).is_eq() || a.1.same_as(&b.1))) {

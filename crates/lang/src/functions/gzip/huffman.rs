@@ -1,9 +1,11 @@
 //! Prefix codes of limited length.
 
+use crate::Sort;
+
 /// The length of each symbol's code, by package-merge. Of equal weights, a package goes before a symbol.
 pub(super) fn lengths(counts: &[usize], limit: usize) -> Vec<usize> {
     let mut symbols: Vec<usize> = (0..counts.len()).filter(|&symbol| counts[symbol] > 0).collect();
-    symbols.sort_by_key(|&symbol| counts[symbol]);
+    symbols.order_by_key(|&symbol| counts[symbol]);
     if symbols.len() <= 2 {
         return counts.iter().map(|&count| count.min(1)).collect();
     }
@@ -13,7 +15,7 @@ pub(super) fn lengths(counts: &[usize], limit: usize) -> Vec<usize> {
         let pairs = levels.last().into_iter().flat_map(|below| below.chunks_exact(2));
         let mut level: Vec<_> = pairs.map(|pair| (pair[0].0 + pair[1].0, false)).collect();
         level.extend(symbols.iter().map(|&symbol| (counts[symbol], true)));
-        level.sort_unstable();
+        level.order();
         levels.push(level);
     }
     let mut lengths = vec![0; counts.len()];

@@ -5,6 +5,7 @@ mod translate;
 
 use std::rc::Rc;
 
+use crate::Sort;
 use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::format::{skip, take};
@@ -100,7 +101,7 @@ fn expand(
 /// The pattern, ready for this one `text`. The inner error says what is wrong with the pattern.
 fn compiled(args: &Arguments, pattern: &str, text: &str) -> Result<Result<Rc<Regex>, String>, Error> {
     let mut alphabet: Vec<char> = text.chars().filter(|c| !c.is_ascii()).collect();
-    alphabet.sort_unstable();
+    alphabet.order();
     alphabet.dedup();
     let (patterns, key) = (&args.budget().compiled.patterns, (Str::from(pattern), alphabet));
     let known = patterns.borrow().get(&key).cloned();

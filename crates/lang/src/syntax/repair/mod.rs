@@ -17,8 +17,8 @@ mod text;
 use std::ops::Range;
 
 use super::Source;
-use crate::Diagnostic;
 use crate::limits::MAX_SYNTAX_DEPTH;
+use crate::{Diagnostic, Sort};
 use code::Place;
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub(super) fn repair(source: Source, form: Form) -> Repaired {
         copy.truncate(fault.offset);
         copy.extend(b"${@@");
     }
-    heredocs.sort_unstable_by_key(|heredoc| heredoc.start);
+    heredocs.order_by_key(|heredoc| heredoc.start);
     Repaired { text: String::from_utf8(copy).unwrap_or_default(), heredocs, fault }
 }
 
