@@ -60,6 +60,23 @@ it("the timeline plays, steps both ways and takes keys", async (ui) => {
   await ui.button("Play").waitFor();
 });
 
+it("the main controls are found by name alone, and Space plays the example just chosen", async (ui) => {
+  await ui.findings.locator(".fix").waitFor();
+  for (const name of ["Play", "Next step", "Previous step", "Apply"]) {
+    assert.equal(await ui.page.getByRole("button", { name }).count(), 1, name);
+  }
+  await ui.example("cbd-spreads");
+  await ui.page.keyboard.press("Space");
+  await ui.button("Pause").waitFor();
+});
+
+it("the examples play before the engine has arrived", async (ui, site) => {
+  await ui.page.context().route(/engine\.wasm/, () => {});
+  await ui.visit(site.url);
+  await ui.example("cbd-spreads");
+  assert.equal((await ui.startedSteps()).length, 6);
+});
+
 it("the Plan view reads like Terraform's", async (ui) => {
   await ui.example("count-churn");
   await ui.tab("Plan");

@@ -2,7 +2,7 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, EventTarget};
+use web_sys::{Element, EventTarget, FocusOptions, HtmlElement};
 use yew::prelude::*;
 
 use crate::model::Msg;
@@ -12,6 +12,8 @@ use crate::session::Session;
 const TAKES_KEYS: &str =
     "input:not([type=checkbox]), select, textarea, [contenteditable], [role=tab], dialog";
 const TAKES_SPACE: &str = "button, a, summary, input";
+/// Controls that give up the focus after a click, so that the next key goes to the timeline.
+const PASSING: &str = "[data-example], .stage [role=tab], .transport-buttons button";
 
 #[hook]
 pub fn use_keys(session: &Session, root: &NodeRef) {
@@ -31,8 +33,21 @@ pub fn use_keys(session: &Session, root: &NodeRef) {
                 }
             })
         });
-        move || drop(listener)
+        let clicks = root.cast::<HtmlElement>().map(|root| {
+            EventListener::new(&root.clone(), "click", move |event| {
+                _ = release_focus(&root, event.unchecked_ref())
+            })
+        });
+        move || drop((listener, clicks))
     });
+}
+
+fn release_focus(root: &HtmlElement, event: &MouseEvent) -> Option<()> {
+    let by_pointer = event.detail() > 0;
+    event.target_dyn_into::<Element>().filter(|_| by_pointer)?.closest(PASSING).ok()??;
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    root.focus_with_options(&options).ok()
 }
 
 fn message_for(event: &KeyboardEvent) -> Option<Msg> {

@@ -7,6 +7,13 @@ import { classHighlighter } from "@lezer/highlight";
 import { hcl } from "codemirror-lang-hcl";
 import { marks } from "./marks";
 
+const SHORT_FILE_LINES = 120;
+
+/** An example is read whole. A real module is aligned in long lines, which wrapping would wreck. */
+const wrapShortFiles = EditorView.contentAttributes.compute(["doc"], ({ doc }) => ({
+  class: doc.lines <= SHORT_FILE_LINES ? "cm-lineWrapping" : "",
+}));
+
 /** Tab indents, so Escape must hand the keyboard back to the page. */
 function leave(view: EditorView): boolean {
   const frame = view.dom.parentElement;
@@ -26,7 +33,7 @@ export function setup(path: string): Extension {
     indentOnInput(),
     bracketMatching(),
     syntaxHighlighting(classHighlighter),
-    EditorView.lineWrapping,
+    wrapShortFiles,
     keymap.of([{ key: "Escape", run: leave }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
     marks,
   ];

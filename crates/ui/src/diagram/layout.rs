@@ -9,7 +9,9 @@ use super::{Rect, hundredths};
 const MARGIN: f32 = 1.6;
 /// The gaps between columns share this width, within limits, so that a long row still fits.
 const ALL_GAPS: f32 = 12.0;
-const COLUMN_GAP: (f32, f32) = (2.9, 6.0);
+/// Arrows between tall columns need more room to bend.
+const GAP_A_ROW: f32 = 0.45;
+const COLUMN_GAP: (f32, f32) = (2.9, 7.0);
 const STACK_GAP: f32 = 1.6;
 const CARD_GAP: f32 = 1.1;
 /// An arrow that crosses a column gets a lane between its cards, unless there would be more than this many.
@@ -122,7 +124,9 @@ impl Grid {
 
     /// Gives every rect the left edge and the width of its column, and returns the whole width.
     fn spread_columns(&mut self) -> f32 {
-        let gap = (ALL_GAPS / self.columns.len() as f32).clamp(COLUMN_GAP.0, COLUMN_GAP.1);
+        let rows = self.columns.iter().map(Vec::len).max().unwrap_or(0);
+        let gap = (ALL_GAPS / self.columns.len() as f32 + rows.saturating_sub(3) as f32 * GAP_A_ROW)
+            .clamp(COLUMN_GAP.0, COLUMN_GAP.1);
         let mut x = MARGIN;
         for column in &self.columns {
             let members = || column.iter().flat_map(|&stack| self.stacks[stack].rects.clone());

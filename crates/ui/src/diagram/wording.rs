@@ -39,6 +39,8 @@ pub struct Wording<'a> {
     noun: &'static str,
     /// The start that all the resource types share. It tells no card from another, so it is left out.
     shared: &'a str,
+    /// So is the module, if there is only one.
+    is_one_module: bool,
 }
 
 impl<'a> Wording<'a> {
@@ -51,12 +53,13 @@ impl<'a> Wording<'a> {
             () if types().all(|other| other.starts_with(provider)) => provider,
             () => "",
         };
-        Self { picture, noun, shared }
+        let is_one_module = picture.groups.windows(2).all(|pair| pair[0].module == pair[1].module);
+        Self { picture, noun, shared, is_one_module }
     }
 
     fn subtitle(&self, group: &Group) -> String {
         let parts = [
-            group.module.as_str(),
+            if self.is_one_module { "" } else { &group.module },
             if group.is_data { "data" } else { "" },
             &group.resource_type[self.shared.len()..],
         ];

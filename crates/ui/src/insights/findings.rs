@@ -9,8 +9,8 @@ use crate::model::{Msg, Planned};
 use crate::session::{Session, use_session};
 use crate::widgets::{Icon, button, counted, notice, prose, reason, reasons};
 
-/// How many hazards or notes show at first, and how many more with each press.
-const PAGE: usize = 4;
+/// How many hazards or notes show at first, so that the fixes below them are in sight.
+const PAGE: usize = 2;
 const MAX_GAPS: usize = 10;
 
 #[derive(PartialEq, Properties)]

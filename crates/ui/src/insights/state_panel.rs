@@ -6,6 +6,7 @@ use yew::prelude::*;
 use crate::model::Lens;
 use crate::shared::Shared;
 use crate::stage::active_step;
+use crate::widgets::use_following;
 
 /// A longer state shows this many rows, from just above the one that is being written.
 const MAX_ROWS: usize = 30;
@@ -30,6 +31,7 @@ pub fn StatePanel(Props { picture, position, lens }: &Props) -> Html {
     let active = active_step(picture, position)
         .and_then(|step| rows.iter().position(|(row, _)| row.object >= step.object));
     let first = active.filter(|_| rows.len() > MAX_ROWS).map_or(0, |active| active.saturating_sub(1));
+    let list = use_following(".is-written", position);
     let finished = picture.frames[position as usize].event == Event::Finish;
     let count = picture.state_rows.iter().filter(|row| row.entry.at(position).is_some()).count();
     html! {
@@ -38,7 +40,7 @@ pub fn StatePanel(Props { picture, position, lens }: &Props) -> Html {
                 <h2>{format!("State, serial {}", if finished { picture.serials.1 } else { picture.serials.0 })}</h2>
                 <span class="muted">{format!("{count} {}", if count == 1 { "entry" } else { "entries" })}</span>
             </header>
-            <ul class="panel-body state-rows" tabindex="0">
+            <ul ref={list} class="panel-body state-rows" tabindex="0">
                 {for rows.iter().skip(first).take(MAX_ROWS).map(|(row, entry)| state_row(row, entry, position))}
                 if rows.len() > MAX_ROWS {
                     <li class="muted">{"Search to find the others."}</li>
@@ -65,7 +67,7 @@ fn state_row(row: &StateRow, entry: &StateEntry, position: Position) -> Html {
     };
     html! {
         <li class={classes!(tone, written.then_some("is-written"), left.then_some("has-left"))} title={entry.address.clone()}>
-            if left { <del>{&entry.address}</del> } else { <code>{&entry.address}</code> }
+            <code>if left { <del dir="ltr">{&entry.address}</del> } else { <bdi>{&entry.address}</bdi> }</code>
             {crate::source::entry_flags(entry)}
             <small>{&entry.id}</small>
         </li>

@@ -59,7 +59,7 @@ pub fn Source(ModelProps { model }: &ModelProps) -> Html {
             </div>
             if session.config.keep_draft && work.keeping == Keeping::IfAsked {
                 <p class="banner">
-                    <span>{"Opened files are not stored, so a reload forgets your edits."}</span>
+                    <span>{"A reload forgets these files."}</span>
                     {button("Keep in this browser", session.click(|| Msg::KeepAsDraft))}
                 </p>
             }

@@ -38,7 +38,7 @@ pub fn Runs(Props { work, stale, can_undo, can_redo }: &Props) -> Html {
                 Box::new(move |work| {
                     // What was typed while the engine worked belongs to the next run.
                     let next = planwalk_view::Scenario { files: work.scenario().files.clone(), ..*next };
-                    if work.current + 1 == number {
+                    if work.current + 1 == number && work.scenario().state == from.state {
                         work.continue_with([from, Shared::new(next)]);
                     }
                 }),

@@ -211,6 +211,6 @@ impl Drawing<'_> {
             width: self.value_width - INSET,
             height: ROW - 2.0 * INSET,
         };
-        html! { <div class={classes!("placed", "value", class)} ~style={rect.style()}><span>{value}</span></div> }
+        html! { <div class={classes!("placed", "value", class, value.is_empty().then_some("is-blank"))} ~style={rect.style()}><span>{value}</span></div> }
     }
 }

@@ -1,14 +1,12 @@
 //! The plan as Terraform prints it.
 
 use planwalk_view::{PlanLine, Query, Response};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::{ViewProps, active_step, selected_change};
 use crate::model::{Msg, Selection};
 use crate::session::{use_answer, use_session};
-use crate::widgets::{button, counted, plan_lines};
+use crate::widgets::{button, counted, plan_lines, use_following};
 
 #[component]
 pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewProps) -> Html {
@@ -23,9 +21,7 @@ pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewPro
     };
     let marked =
         [active_step(picture, *position).map(|step| step.change), selected_change(picture, *selection)];
-    let listing = use_node_ref();
-    let scroller = listing.clone();
-    use_effect_with(marked, move |_| scroller.cast().and_then(|listing| follow(&listing)).unwrap_or(()));
+    let listing = use_following(".is-active", marked);
     let entry = |lines: &[PlanLine]| {
         let Some(index) = lines[0].change else { return plan_lines(lines) };
         let change = &picture.changes[index as usize];
@@ -45,12 +41,4 @@ pub fn Plan(ViewProps { picture, scenario, position, lens, selection }: &ViewPro
             }
         </div>
     }
-}
-
-/// Scrolls to the marked change, unless its heading is in sight.
-fn follow(listing: &Element) -> Option<()> {
-    const SOME_LINES: i32 = 80;
-    let top = listing.query_selector(".is-active").ok()??.dyn_into::<HtmlElement>().ok()?.offset_top();
-    let in_sight = listing.scroll_top()..listing.scroll_top() + listing.client_height() - SOME_LINES;
-    (!in_sight.contains(&top)).then(|| listing.set_scroll_top(top))
 }

@@ -2,6 +2,7 @@
 
 mod controls;
 mod dialog;
+mod follow;
 mod icon;
 mod menu;
 mod text;
@@ -10,6 +11,7 @@ mod tone;
 
 pub use controls::*;
 pub use dialog::Dialog;
+pub use follow::use_following;
 pub use icon::{Icon, icon};
 pub use menu::{Menu, menu_item};
 pub use text::*;
