@@ -57,6 +57,9 @@ it("the remote API refuses to delete a schedule that a policy uses, until the fi
   await ui.example("on-call");
   await finds(ui, "pagerduty_escalation_policy.pager");
   await ui.press("Watch it fail");
+  await ui.press("Go to the end");
+  await ui.button("pagerduty_schedule.weekly, failed").waitFor();
+  await ui.button("pagerduty_escalation_policy.pager, skipped").waitFor();
   assert.ok(await endsWithFailure(ui));
   while (!(await ui.findings.getByText("no hazard", { exact: true }).count())) await ui.press("Use this fix");
   assert.ok(await ui.page.getByRole("switch", { name: "Remote API" }).isChecked());
@@ -142,6 +145,9 @@ it("one click loses a race, and the rule that makes it one can be edited", async
 it("a name clash fails the create", async (ui) => {
   await ui.example("name-clash");
   await finds(ui, "Name clash, always");
+  await ui.tab("Objects");
+  await ui.press("Show me");
+  await ui.page.getByText("its name is taken").waitFor();
   await ui.press("Watch it fail");
   assert.ok(await endsWithFailure(ui));
 });

@@ -1,13 +1,14 @@
 //! The timeline's controls, and the narration.
 
 use gloo_timers::callback::Timeout;
-use planwalk_view::{Event as FrameEvent, HazardKind, Picture, Position};
+use planwalk_view::{Event as FrameEvent, HazardKind, Picture, Position, StepStatus};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::app::ModelProps;
 use crate::model::{Model, Msg};
 use crate::session::{Session, use_session};
+use crate::stage::active_step;
 use crate::transcript::Transcript;
 use crate::widgets::{Icon, choice, icon, icon_button, prose, switch};
 
@@ -79,6 +80,9 @@ pub fn reshuffle(session: &Session) -> Callback<MouseEvent> {
 fn narration(model: &Model) -> Html {
     let frame = model.planned.frame(model.position);
     let (phase, tone) = match frame {
+        Some(_) if model.planned.playable().is_some_and(|picture| fails(picture, model.position)) => {
+            ("Failed", "tone-delete")
+        }
         Some(frame) if model.planned.playable().is_some_and(|picture| warns(picture, frame.hazard)) => {
             ("Hazard", "tone-delete")
         }
@@ -109,6 +113,10 @@ fn narration(model: &Model) -> Html {
             </p>
         </div>
     }
+}
+
+fn fails(picture: &Picture, position: Position) -> bool {
+    active_step(picture, position).is_some_and(|step| *step.status.at(position) == StepStatus::Failed)
 }
 
 fn warns(picture: &Picture, hazard: Option<u32>) -> bool {

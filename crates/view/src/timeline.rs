@@ -62,6 +62,11 @@ impl<T> Track<T> {
         self.changes.iter().rfind(|(from, _)| *from <= position).map_or(&self.first, |(_, value)| value)
     }
 
+    /// Every value that it ever has.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        [&self.first].into_iter().chain(self.changes.iter().map(|(_, value)| value))
+    }
+
     pub fn last(&self) -> &T {
         self.at(Position::MAX)
     }

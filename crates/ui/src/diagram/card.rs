@@ -60,9 +60,9 @@ pub fn Card(props: &Props) -> Html {
     );
     let badge = |class: &'static str, badge: Option<Badge>| match badge {
         // A new key restarts the animation that draws the eye. Keys count only in a list.
-        Some(Badge { text, tone }) => {
-            Html::from_iter([html! { <span aria-hidden="true" key={text} class={classes!("badge", class, tone)}>{text}</span> }])
-        }
+        Some(Badge { text, tone }) => Html::from_iter([
+            html! { <span aria-hidden="true" key={text} class={classes!("badge", class, tone)}>{text}</span> },
+        ]),
         None => Html::default(),
     };
     let name = props.status.map_or(text.name.clone(), |status| format!("{}, {}", text.name, status.text));

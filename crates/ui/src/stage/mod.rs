@@ -4,6 +4,7 @@ mod addresses;
 mod compare;
 mod cycle;
 mod focus;
+mod object_diagram;
 mod objects;
 mod order;
 mod order_diagram;
