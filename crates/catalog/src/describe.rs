@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planwalk_core::provider::{
-    AttributeSchema, Computed, Effect, Merge, NestedBlock, Nesting, OnChange, Origin, Recomputed,
+    AttributeSchema, Computed, Effect, Merge, Moot, NestedBlock, Nesting, OnChange, Origin, Recomputed,
     ResourceType, Schema, Spelling,
 };
 use planwalk_lang::{Str, Type, Value, json};
@@ -41,6 +41,7 @@ fn block(flags: &str, schema: Rc<Schema>, details: &Details) -> Option<NestedBlo
         min_items: details.min,
         max_items: details.max,
         computed: flags.contains(flag::COMPUTED),
+        moot_if: moot(details),
         emptied: flags.contains(flag::EMPTIED),
         named_whole: flags.contains(flag::WHOLE),
         ..NestedBlock::new(nesting.map_or(Nesting::List, |(_, it)| it), schema, on_change(flags, details)?)
@@ -57,6 +58,7 @@ fn attribute(flags: &str, ty: &Json, details: Details) -> Option<AttributeSchema
         write_only: flags.contains(flag::WRITE_ONLY),
         inferred: flags.contains(flag::OPAQUE),
         on_change: on_change(flags, &details)?,
+        moot_if: moot(&details),
         default: details.default.as_ref().and_then(|default| value(default, &ty)),
         computed: computed(&details, &ty).or(flags.contains(flag::COMPUTED).then_some(Computed::Remote)),
         recomputed: match details.after {
@@ -65,7 +67,6 @@ fn attribute(flags: &str, ty: &Json, details: Details) -> Option<AttributeSchema
             causes => Recomputed::After(names(causes).into()),
         },
         replace_switch: details.switch.map(Str::from),
-        moot_if: details.moot.map(|(other, values)| (other.into(), names(values).into())),
         spelling: details.spelling.unwrap_or(Spelling::Exact),
         as_blocks: is_settable.then(|| as_blocks(&ty)).flatten(),
         ty,
@@ -84,6 +85,13 @@ fn computed(details: &Details, ty: &Type) -> Option<Computed> {
         .or(name(&details.setting).map(Computed::Setting))
         .or(name(&details.mirror).map(Computed::Mirror))
         .or(name(&details.form).map(Computed::Form))
+}
+
+fn moot(details: &Details) -> Option<Moot> {
+    details
+        .moot
+        .clone()
+        .map(|(attribute, values)| Moot { attribute: attribute.into(), values: names(values).into() })
 }
 
 fn on_change(flags: &str, details: &Details) -> Option<OnChange> {

@@ -71,7 +71,7 @@ pub struct Details {
     /// The boolean that makes any change a replacement.
     #[serde(skip_serializing_if = "is_default")]
     pub switch: Option<String>,
-    /// An attribute beside this one, and its values under which a change is ignored.
+    /// An attribute beside this one or in this block, and its values under which a change is ignored.
     #[serde(skip_serializing_if = "is_default")]
     pub moot: Option<(String, Vec<String>)>,
     #[serde(skip_serializing_if = "is_default")]

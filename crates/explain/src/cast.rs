@@ -6,11 +6,12 @@ use petgraph::graph::NodeIndex;
 use planwalk_core::address::{BlockAddr, InstanceAddr, Mode};
 use planwalk_core::config::ItemId;
 use planwalk_core::plan::Verb;
-use planwalk_core::provider::ResourceType;
-use planwalk_core::{Action, ChangeId, Plan, State};
-use planwalk_lang::{Sort, Str, Value};
+use planwalk_core::provider::{Origin, ResourceType};
+use planwalk_core::{Action, ChangeId, Config, Plan, State};
+use planwalk_lang::{PathStep, Sort, Str, Value};
 
 pub struct Cast {
+    config: Rc<Config>,
     /// In the order of their addresses.
     pub entries: Vec<Entry>,
     pub things: Vec<Thing>,
@@ -47,6 +48,7 @@ pub struct Thing {
 impl Cast {
     pub fn new(plan: &Plan, state: &State) -> Self {
         let mut cast = Self {
+            config: plan.config.clone(),
             entries: entries(plan),
             things: Vec::new(),
             thing_at: vec![None; plan.order.graph.node_count()],
@@ -101,6 +103,22 @@ impl Cast {
             thing.write.iter().chain(&thing.removal).for_each(|node| cast.thing_at[node.index()] = Some(at));
         }
         cast
+    }
+
+    /// Whether the API may have put a value in this attribute, as a role lists the policies attached to it.
+    pub fn may_echo(&self, thing: usize, name: &str) -> bool {
+        let entry = self.entry_of(thing);
+        let Some(kind) = entry.resource_type.as_ref().filter(|it| it.origin == Origin::Catalog) else {
+            return false;
+        };
+        let is_computed = kind.schema.attributes.get(name).is_some_and(|it| it.computed.is_some())
+            || kind.schema.blocks.get(name).is_some_and(|it| it.computed);
+        let ignored =
+            entry.item.and_then(|item| self.config.resource(item)).map(|it| &it.lifecycle.ignore_changes);
+        is_computed
+            || ignored.is_some_and(|it| {
+                it.all || it.paths.iter().any(|(path, _)| path.first().and_then(PathStep::name) == Some(name))
+            })
     }
 
     pub fn entry_of(&self, thing: usize) -> &Entry {

@@ -112,3 +112,19 @@ fn locations_count_as_an_editor_does() {
     let location = outcome(&scenario).diagnostics.remove(0).location.unwrap();
     assert_eq!((location.line, location.from, location.to), (2, 318, 325));
 }
+
+#[test]
+fn an_id_that_the_api_echoes_is_no_use() {
+    let role = "resource \"aws_iam_role\" \"a\" { assume_role_policy = \"{}\" }";
+    let policy = "resource \"aws_iam_policy\" \"a\" {\n name = \"read\"\n policy = \"{}\"\n}";
+    let mut scenario = edited(&format!("{role}\n{policy}"), role);
+    let mut state: serde_json::Value = serde_json::from_str(&scenario.state).unwrap();
+    let arn = state["resources"][0]["instances"][0]["attributes"]["arn"].clone();
+    let mut with = |attribute: &str, value| {
+        state["resources"][1]["instances"][0]["attributes"][attribute] = value;
+        scenario.state = state.to_string();
+        warnings(&scenario).len()
+    };
+    assert_eq!(with("managed_policy_arns", serde_json::json!([arn])), 0);
+    assert_eq!(with("permissions_boundary", arn), 1);
+}

@@ -1,10 +1,12 @@
 //! What a provider would plan for an object, worked out from its type's description.
 
-use planwalk_lang::{Fields, Kind, PathStep, Str, Value};
+use planwalk_lang::{Fields, Kind, PathStep, Str, Type, Value};
 
 use super::computed::plan_computed;
 use super::equivalent::{equivalent, is_zero, may_stem_from};
-use super::{AttributeSchema, Computed, Edit, Effect, Origin, Providers, Recomputed, ResourceType, Schema};
+use super::{
+    AttributeSchema, Computed, Edit, Effect, Moot, Origin, Providers, Recomputed, ResourceType, Schema,
+};
 
 /// None of the values carries marks, except the provider's.
 pub struct ChangeRequest<'a> {
@@ -60,6 +62,16 @@ pub(super) struct Walk<'a> {
 pub(super) struct Around<'a> {
     pub prior: Option<&'a Value>,
     pub config: &'a Value,
+}
+
+impl Moot {
+    pub(super) fn holds(&self, around: Around) -> bool {
+        let given = around.config.get(&self.attribute).filter(|it| !it.is_null());
+        let text = given
+            .or(around.prior.and_then(|it| it.get(&self.attribute)))
+            .and_then(|it| it.convert(&Type::String).ok());
+        text.is_some_and(|text| self.values.iter().any(|value| text.as_str() == Some(value)))
+    }
 }
 
 impl<'a> Walk<'a> {
@@ -129,14 +141,7 @@ impl<'a> Walk<'a> {
             Origin::BuiltIn => *stored == wanted,
             _ => equivalent(stored, &wanted, attribute.spelling, legacy),
         };
-        let is_moot = attribute.moot_if.as_ref().is_some_and(|(other, values)| {
-            let given = around
-                .config
-                .get(other)
-                .filter(|it| !it.is_null())
-                .or(around.prior.and_then(|it| it.get(other)));
-            given.and_then(Value::as_str).is_some_and(|given| values.iter().any(|value| **value == *given))
-        });
+        let is_moot = attribute.moot_if.as_ref().is_some_and(|moot| moot.holds(around));
         if is_same || is_moot {
             return stored.clone();
         }

@@ -27,7 +27,7 @@ pub use invent::Seed;
 use planwalk_lang::Value;
 pub use read::ReadRequest;
 pub use schema::{
-    AttributeSchema, Computed, Merge, NestedBlock, Nesting, Origin, Recomputed, ResourceType, Schema,
+    AttributeSchema, Computed, Merge, Moot, NestedBlock, Nesting, Origin, Recomputed, ResourceType, Schema,
 };
 pub(crate) use usage::{Evidence, Missed, Usage};
 

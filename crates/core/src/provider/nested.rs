@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use planwalk_lang::{PathStep, Str, Type, Value};
 
-use super::change::Walk;
+use super::change::{Around, Walk};
 use super::equivalent::{is_zero, may_stem_from};
 use super::stored::conform;
 use super::{Edit, Effect, NestedBlock, Nesting, OnChange, Schema, Spelling};
@@ -47,6 +47,12 @@ impl Walk<'_> {
                 }
                 _ => {}
             }
+        }
+        let is_moot =
+            |config| block.moot_if.as_ref().is_some_and(|moot| moot.holds(Around { prior: None, config }));
+        if let Some(stored) = stored.filter(|_| before.is_empty() && after.iter().all(|(_, it)| is_moot(it)))
+        {
+            return stored.clone();
         }
         let outer = self.named_steps;
         if block.named_whole || block.nesting == Nesting::Set {

@@ -59,8 +59,8 @@ pub struct AttributeSchema {
     pub on_change: OnChange,
     /// A boolean beside this attribute that makes any change of it a replacement.
     pub replace_switch: Option<Str>,
-    /// An attribute beside this one, and its values under which a change of this one is ignored.
-    pub moot_if: Option<(Str, Rc<[Str]>)>,
+    /// When a change is ignored, by an attribute beside this one.
+    pub moot_if: Option<Moot>,
     pub spelling: Spelling,
     /// A list or set of objects can also be written as blocks.
     pub as_blocks: Option<NestedBlock>,
@@ -100,6 +100,13 @@ pub struct Merge {
     pub keeps_all_but: Option<Str>,
 }
 
+/// Holds while an attribute has one of these values.
+#[derive(Clone, Debug)]
+pub struct Moot {
+    pub attribute: Str,
+    pub values: Rc<[Str]>,
+}
+
 /// When an update in place makes a computed attribute unknown.
 #[derive(Clone, Debug)]
 pub enum Recomputed {
@@ -119,6 +126,8 @@ pub struct NestedBlock {
     pub on_change: OnChange,
     /// The provider fills it in if the configuration has none.
     pub computed: bool,
+    /// When adding it is ignored, by an attribute in it.
+    pub moot_if: Option<Moot>,
     /// Removing it leaves it in place, with its arguments unset.
     pub emptied: bool,
     /// The provider names the block as the cause of a replacement, not the attribute inside.
@@ -200,6 +209,7 @@ impl NestedBlock {
             max_items: None,
             on_change,
             computed: false,
+            moot_if: None,
             emptied: false,
             named_whole: false,
             inferred: false,

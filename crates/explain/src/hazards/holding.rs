@@ -69,9 +69,10 @@ impl<'a> Directory<'a> {
                     let [own, other] = [holder, thing].map(|it| cast.entry_of(it).address.module());
                     own != other && own.same_module(other)
                 };
-                let held = others
-                    .filter(|owner| !(owner.is_weak && is_twin(owner.thing)))
-                    .filter(|owner| (!owner.is_weak && owners.len() == 1) || depends_on(owner.thing));
+                let may_echo = || path.first().is_some_and(|name| cast.may_echo(holder, name));
+                let held = others.filter(|owner| !(owner.is_weak && is_twin(owner.thing))).filter(|owner| {
+                    (!owner.is_weak && owners.len() == 1 && !may_echo()) || depends_on(owner.thing)
+                });
                 // A bucket's policy and its versioning have the bucket's id. It belongs to the one that came first.
                 if let Some(owner) = held.min_by_key(|owner| cast.things[owner.thing].dependencies.len()) {
                     found(owner.thing, path);
