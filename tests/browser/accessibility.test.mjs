@@ -55,6 +55,8 @@ for (const colorScheme of ["light", "dark"]) {
 }
 
 it("the timeline's text form has every step that the narration announces", async (ui) => {
+  const server = (image) => `resource "terraform_data" "server" { triggers_replace = ${image} }`;
+  await ui.history(server(1), server(2));
   const announced = await ui.walk();
   await ui.button("Timeline as text").click();
   assert.deepEqual(await ui.page.getByRole("dialog").getByRole("listitem").allTextContents(), announced);

@@ -111,10 +111,10 @@ it("a presenter gets large type, a QR code that scans, and a whole lesson on one
   await page.locator(".blank-screen").waitFor();
   await page.keyboard.press("PageDown");
   await page.keyboard.press("PageDown");
-  await lesson(ui).getByText("The answer is:").waitFor();
+  await lesson(ui).getByText("The old server goes first.").waitFor();
   await page.keyboard.press("PageDown");
   await page.getByText(/^1 \/ \d+$/).waitFor();
-  for (const next of ["This is one solution.", "Known after apply"]) {
+  for (const next of ["The old server is set aside", "Known after apply"]) {
     await ui.planned();
     await page.keyboard.press("End");
     await page.keyboard.press("PageDown");

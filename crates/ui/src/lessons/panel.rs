@@ -74,7 +74,7 @@ pub fn LessonPanel(ModelProps { model }: &ModelProps) -> Html {
             <div class="lesson-body" tabindex="0">
                 <h2 ref={heading} tabindex="-1">{&lesson.title}</h2>
                 <div class="lesson-text lesson-opening">{text(&lesson.introduction)}</div>
-                <div class="verdict" ref={outcome} tabindex="-1">
+                <div class="lesson-verdict" ref={outcome} tabindex="-1">
                     {model.verdict.as_ref().filter(|_| !model.is_veiled() && !study.is_solution).map(|it| verdict(it, reveal))}
                 </div>
                 if !model.is_veiled() {
