@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { openLesson } from "./handover.mjs";
+import { openLesson, projectFile } from "./handover.mjs";
 import { playgroundTests } from "./harness.mjs";
 
 const it = playgroundTests();
@@ -83,10 +83,10 @@ it("a lesson can be finished and shared with the keyboard alone", async (ui) => 
   await ui.page.getByText("Right.").waitFor();
 
   await reach(ui.page.getByRole("textbox", { name: "Configuration" }));
-  await keyboard.press("ControlOrMeta+Home");
-  for (const key of [...Array(8).fill("ArrowDown"), "End", ...Array("output.range".length).fill("Backspace")])
-    await keyboard.press(key);
-  await keyboard.insertText("input.range");
+  await keyboard.press("ControlOrMeta+a");
+  await keyboard.insertText(
+    projectFile("www/lessons/05-known-after-apply.md").match(/## Solution.*?main\.tf\n(.*?)```/s)[1],
+  );
   await ui.page.getByText("Lesson done.").waitFor();
 
   await press(/^Share$/);

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { host, open, openLesson, planwalk } from "./handover.mjs";
-import { playgroundTests, root, scratchFolder } from "./harness.mjs";
+import { folderWith, host, open, openLesson, planwalk } from "./handover.mjs";
+import { playgroundTests, root, scratchFolder, serve } from "./harness.mjs";
 
 const it = playgroundTests();
 
@@ -60,4 +60,19 @@ it("the site works offline after one visit, and picks up a new release", {
   );
   assert.equal(await ui.summary(), "Plan: 1 to add, 0 to change, 1 to destroy.");
   await openLesson(ui, "Deposed objects");
+});
+
+it("a page that planwalk serve gave works on without it, and has not stored the folder", {
+  serviceWorkers: "allow",
+}, async (ui) => {
+  const site = await serve(folderWith({ "main.tf": 'resource "terraform_data" "private" {}' }));
+  try {
+    await open(ui, site.url);
+    assert.equal(await ui.summary(), "Plan: 1 to add, 0 to change, 0 to destroy.");
+    await stored(ui.page);
+  } finally {
+    await site.stop();
+  }
+  await open(ui, site.url);
+  assert.match(await ui.summary(), /1 to destroy/);
 });

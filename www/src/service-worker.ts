@@ -56,7 +56,8 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const { origin, pathname, searchParams } = new URL(request.url);
   const name = (origin + pathname).replace(scope, "") || "index.html";
-  // All else, such as the folder that `planwalk serve` opened, is never stored.
+  // The folder that `planwalk serve` opened is never stored. Without the server, none is open.
+  if (name === "opened.json") event.respondWith(fetch(request).catch(() => Response.json(null)));
   if (!FILES.includes(name)) return;
   if (request.mode === "navigate") {
     event.respondWith(page(request, name));

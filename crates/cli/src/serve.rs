@@ -14,8 +14,9 @@ use crate::{SUCCESS, Shell, site};
 
 pub const DEFAULT_PORT: u16 = 7526;
 
-/// The page asks for this when it starts. The static site has `null` there.
 const OPENED: &str = "opened.json";
+/// It makes the page ask for [`OPENED`], which the static site does not have.
+const ASK_FOR_OPENED: &str = r#"<meta name="planwalk-opened" content="opened.json"></head>"#;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'self' blob: data:; script-src 'self' blob: 'wasm-unsafe-eval'; \
     style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'none'";
@@ -43,6 +44,11 @@ pub fn run(arguments: &ServeArguments, shell: &mut Shell) -> Result<u8> {
                 reply(200, OPENED, &opened)
             }
             Ok(path) => match files.iter().find(|(name, _)| *name == path) {
+                Some((name @ "index.html", bytes)) => reply(
+                    200,
+                    name,
+                    String::from_utf8_lossy(bytes).replacen("</head>", ASK_FOR_OPENED, 1).as_bytes(),
+                ),
                 Some((name, bytes)) => reply(200, name, bytes),
                 None => reply(404, "", b"There is no such file."),
             },
