@@ -80,7 +80,7 @@ it("a secret shows in no view, and survives an edit of the masked state", async 
   await editor.press("ControlOrMeta+Home");
   await ui.page.keyboard.type("x");
   await ui.page.getByText("Stale").waitFor();
-  await ui.tab("Order");
+  await ui.tab("Objects");
   assert.ok(!(await ui.page.content()).includes(SECRET));
   await editor.press("Backspace");
   await ui.page.keyboard.type(" ");

@@ -81,8 +81,13 @@ fn explanation(session: &Session, picture: &Picture, details: &Details, node: Op
     let id = |node| step(picture, node).map(|step| step.id.as_str()).unwrap_or_default();
     let waits: Vec<_> =
         details.waits.iter().filter(|wait| node.is_none_or(|node| wait.then == node)).collect();
+    // Of a step one asks why it waits, and of an object why it changes.
+    let waits_first = node.is_some() && !waits.is_empty();
     html! {
         <>
+            if !waits_first {
+                {reasons(session, &details.action)}
+            }
             for wait in &waits {
                 <h3>{prose(&if node.is_some() { format!("Waits for {}", id(wait.first)) } else { format!("{} waits for {}", id(wait.then), id(wait.first)) })}</h3>
                 {reasons(session, &wait.reasons)}
@@ -90,10 +95,10 @@ fn explanation(session: &Session, picture: &Picture, details: &Details, node: Op
             if details.more_waits > 0 {
                 <p class="muted">{format!("And {} more waits.", details.more_waits)}</p>
             }
-            if !waits.is_empty() {
+            if waits_first {
                 <h3>{"The action"}</h3>
+                {reasons(session, &details.action)}
             }
-            {reasons(session, &details.action)}
             if !details.cbd.is_empty() {
                 <h3>{prose("create_before_destroy")}</h3>
                 {reasons(session, &details.cbd)}
