@@ -14,7 +14,7 @@ pub struct Disk {
     root: PathBuf,
     absolute_root: String,
     home: Option<String>,
-    /// What a plan brought with it.
+    /// What a plan or a fix brought with it.
     saved: MemoryFiles,
     /// Whether `saved` is a whole configuration, which hides the one on disk.
     is_whole: bool,
@@ -33,6 +33,11 @@ impl Disk {
             is_whole,
             read: RefCell::default(),
         }
+    }
+
+    /// The same folder, with `files` in place of its configuration.
+    pub fn under(&self, files: MemoryFiles) -> Self {
+        Self::new(self.root.clone(), files, true)
     }
 
     /// The files that were asked for so far.

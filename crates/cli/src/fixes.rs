@@ -1,10 +1,12 @@
 //! `planwalk fixes` and `planwalk moves`. They print, and change no file.
 
 use std::io;
+use std::rc::Rc;
 
 use anyhow::Result;
-use planwalk_explain::Replanner;
-use planwalk_view::{DiffKind, FileDiff, Fix, Tone};
+use planwalk_explain::Run;
+use planwalk_fix::{Simulator, Trial};
+use planwalk_view::{DiffKind, FileDiff, Fix, Scenario, Tone};
 use serde::Serialize;
 
 use crate::arguments::{FixesArguments, ProjectArguments};
@@ -13,7 +15,7 @@ use crate::{Printer, SUCCESS, Shell};
 
 pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(arguments, shell)?;
-    match planwalk_fix::moved_blocks(&project.scenario()?, &Replanner(project.catalog.clone())) {
+    match planwalk_fix::moved_blocks(&project.scenario()?, &project) {
         Some(blocks) => Ok(shell.out.writer.write_all(blocks.as_bytes()).map(|()| SUCCESS)?),
         None => project.with_plan(shell, |_, _, _| Ok(SUCCESS)),
     }
@@ -21,7 +23,7 @@ pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
 
 pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
-    let fixes = planwalk_fix::fixes(&project.scenario()?, &Replanner(project.catalog.clone()));
+    let fixes = planwalk_fix::fixes(&project.scenario()?, &project);
     if !fixes.is_empty() {
         if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
         return Ok(SUCCESS);
@@ -34,6 +36,28 @@ pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
         }
         Ok(SUCCESS)
     })
+}
+
+/// A fix is checked over the real folder, since a scenario holds only text, and `filemd5()` may read a zip.
+impl Simulator for Project {
+    fn plan(&self, scenario: &Scenario) -> Trial {
+        run_over(self, scenario).into_trial()
+    }
+
+    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
+        run_over(self, scenario).next_scenario(scenario)
+    }
+}
+
+fn run_over(project: &Project, scenario: &Scenario) -> Run {
+    let files = Rc::new(project.disk.under(scenario.files.iter().collect()));
+    Run::from_outside(
+        scenario,
+        files,
+        (&project.state_name, scenario.state.as_bytes()),
+        &[],
+        &project.catalog,
+    )
 }
 
 fn print(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {

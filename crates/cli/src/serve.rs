@@ -62,6 +62,12 @@ pub fn run(arguments: &ServeArguments, shell: &mut Shell) -> Result<u8> {
 fn opened(arguments: &ServeArguments, shell: &mut Shell) -> Result<Vec<u8>> {
     let project = Project::open(&arguments.project, shell)?;
     let scenario = project.has_configuration().then(|| project.scenario()).transpose()?;
+    for (path, _) in project.disk.files_read().iter().filter(|(_, bytes)| str::from_utf8(bytes).is_err()) {
+        shell.err.line(
+            Tone::Update,
+            &format!("{path} is not text, so the page cannot read it. `planwalk plan` can."),
+        )?;
+    }
     Ok(serde_json::to_vec(&scenario)?)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use planwalk_core::{Config, Input, Sources};
+use planwalk_core::{Config, FileSystem, Input, Sources};
 use planwalk_lang::{FileId, parse_file, parse_json_file};
 use planwalk_view::Scenario;
 
@@ -12,8 +12,14 @@ use crate::project::Project;
 impl Project {
     /// It holds the files that planning reads, and no others.
     pub fn scenario(&self) -> Result<Scenario> {
-        // A plan that fails has still read the files that the user needs in order to mend it.
         drop(self.plan());
+        // A plan that fails early has not read these, and the user needs them once the fault is mended.
+        let in_root = self.disk.list("").into_iter().flatten().map(|entry| entry.name);
+        let named = self
+            .inputs
+            .iter()
+            .filter_map(|input| if let Input::File { path } = input { Some(path.clone()) } else { None });
+        in_root.filter(|path| is_automatic(path)).chain(named).for_each(|path| drop(self.disk.read(&path)));
         let mut scenario = self.settings.clone();
         scenario.state = String::from_utf8(self.state.clone())
             .with_context(|| format!("{} is not UTF-8", self.state_name))?;
@@ -36,12 +42,12 @@ impl Project {
         let declared = |name: &str| {
             config.iter().flat_map(|it| it.root().declarations.variables()).any(|it| &*it.name == name)
         };
-        let is_automatic = |path: &&String| {
-            let stem = path.trim_end_matches(".json");
-            !path.contains('/') && (stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars"))
-        };
-        let automatic: BTreeSet<_> =
-            scenario.files.keys().filter(is_automatic).flat_map(|path| names_set(scenario, path)).collect();
+        let automatic: BTreeSet<_> = scenario
+            .files
+            .keys()
+            .filter(|path| is_automatic(path))
+            .flat_map(|path| names_set(scenario, path))
+            .collect();
         for input in &self.inputs {
             match input {
                 Input::Environment { name, .. } if !declared(name) || automatic.contains(name) => {}
@@ -58,6 +64,11 @@ impl Project {
             }
         }
     }
+}
+
+fn is_automatic(path: &str) -> bool {
+    let stem = path.trim_end_matches(".json");
+    !path.contains('/') && (stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars"))
 }
 
 fn names_set(scenario: &Scenario, path: &str) -> Vec<String> {

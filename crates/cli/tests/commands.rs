@@ -219,6 +219,17 @@ fn moves_prints_blocks_that_end_the_churn_and_nothing_else() {
 }
 
 #[test]
+fn moves_are_found_where_the_configuration_reads_a_file_that_is_not_text() {
+    let main =
+        |name: &str| format!("resource \"terraform_data\" \"{name}\" {{ input = filemd5(\"code.zip\") }}\n");
+    let folder = Folder::new(&[("main.tf", &main("old"))]);
+    fs::write(folder.0.path().join("code.zip"), [0xff, 0xfe, 0]).unwrap();
+    folder.run(&["simulate", "--state-out", "first"]);
+    folder.write("main.tf", &main("new"));
+    assert!(folder.run(&["moves", "--state", "first"]).out.contains("to   = terraform_data.new"));
+}
+
+#[test]
 fn a_step_that_is_not_in_the_plan_cannot_be_made_to_fail() {
     let ran =
         Folder::new(&[("main.tf", SCALE_IN)]).run(&["simulate", "--fail", "create terraform_data.clint"]);

@@ -79,7 +79,7 @@ impl Remembered {
         }
         let (planned, drawn) = (self.run.outcome.as_ref().ok()?, self.drawn.as_ref()?);
         match *query {
-            Query::Apply => next_scenario(&self.scenario, &self.run).map(Box::new).map(Response::Applied),
+            Query::Apply => self.run.next_scenario(&self.scenario).map(Box::new).map(Response::Applied),
             Query::PlanText => Some(Response::PlanText(plan_text(planned, usize::MAX))),
             Query::Details(change) => {
                 details::details(planned, drawn, &locator, change).map(Response::Details)
@@ -100,22 +100,22 @@ impl Run {
     }
 }
 
-fn next_scenario(scenario: &Scenario, run: &Run) -> Option<Scenario> {
-    let planned = run.outcome.as_ref().ok()?;
-    let is_unwritten = planned.apply_skipped().is_some();
-    Some(scenario.after_apply(if is_unwritten {
-        scenario.state.clone()
-    } else {
-        planned.next_state().to_json()
-    }))
-}
-
 /// Plans and applies scenarios for the fixes to be checked against.
 pub struct Replanner(pub Rc<dyn Catalog>);
 
 impl Simulator for Replanner {
     fn plan(&self, scenario: &Scenario) -> Trial {
-        let outcome = Run::new(scenario, &self.0).outcome;
+        Run::new(scenario, &self.0).into_trial()
+    }
+
+    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
+        Run::new(scenario, &self.0).next_scenario(scenario)
+    }
+}
+
+impl Run {
+    pub fn into_trial(self) -> Trial {
+        let outcome = self.outcome;
         let warnings =
             outcome.iter().flat_map(|planned| planned.hazards().iter().map(move |hazard| (planned, hazard)));
         let hazard = |(planned, hazard): (&crate::Planned, &crate::hazards::Hazard)| view::Hazard {
@@ -131,7 +131,14 @@ impl Simulator for Replanner {
         Trial { hazards, outcome: outcome.map(|planned| planned.plan) }
     }
 
-    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
-        next_scenario(scenario, &Run::new(scenario, &self.0))
+    /// What follows `scenario`, which is the one that was run.
+    pub fn next_scenario(&self, scenario: &Scenario) -> Option<Scenario> {
+        let planned = self.outcome.as_ref().ok()?;
+        let is_unwritten = planned.apply_skipped().is_some();
+        Some(scenario.after_apply(if is_unwritten {
+            scenario.state.clone()
+        } else {
+            planned.next_state().to_json()
+        }))
     }
 }
