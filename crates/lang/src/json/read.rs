@@ -105,15 +105,25 @@ impl<'a> Seed<'a> {
     }
 
     fn unwrapped<E: Error>(self, wrapper: Wrapper) -> Result<Value, E> {
+        match wrapper.ty.get() {
+            "\"string\"" => return self.inner(&Type::String).primitive(wrapper.value),
+            "\"number\"" => return self.inner(&Type::Number).primitive(wrapper.value),
+            _ => {}
+        }
         let ty = self.reader.type_of(wrapper.ty.get()).map_err(E::custom)?;
         self.inner(&ty).read(wrapper.value.get()).map_err(|error| E::custom(message(&error)))
     }
 
     /// Terraform reads `"1"` as a number and `1` as a string too.
     fn primitive<E: Error>(self, raw: &RawValue) -> Result<Value, E> {
+        let text = raw.get().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+        if let Some(text) = text.filter(|text| *self.ty == Type::String && !text.contains('\\')) {
+            return Ok(Value::string(text));
+        }
         let value = match raw::open(raw).map_err(E::custom)? {
             Level::Null => return Ok(Value::null(self.ty.clone())),
             Level::Number(text) if *self.ty == Type::String => Value::string(text),
+            Level::Number(text) => number(text)?,
             _ => plain(raw, self.depth).map_err(E::custom)?,
         };
         value.convert(self.ty).map_err(E::custom)
@@ -167,13 +177,7 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
                 Some(wrapper) => self.unwrapped(wrapper),
                 None => Ok(Value::null(Type::Any)),
             },
-            Type::Bool | Type::Number | Type::String => {
-                let raw = <&RawValue>::deserialize(json)?;
-                match raw.get().strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-                    Some(text) if *self.ty == Type::String && !text.contains('\\') => Ok(Value::string(text)),
-                    _ => self.primitive(raw),
-                }
-            }
+            Type::Bool | Type::Number | Type::String => self.primitive(<&RawValue>::deserialize(json)?),
             _ => json.deserialize_any(self),
         }
     }

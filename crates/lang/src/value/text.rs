@@ -29,6 +29,9 @@ pub fn is_identifier(text: &str) -> bool {
 pub fn quoted(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push('"');
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{')) {
+        return literal + text + "\"";
+    }
     for (offset, c) in text.char_indices() {
         match c {
             '$' | '%' if text[offset + 1..].starts_with('{') => literal.extend([c, c]),

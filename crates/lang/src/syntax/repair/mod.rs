@@ -98,7 +98,12 @@ pub(super) fn name_length(text: &str) -> usize {
         'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' => true,
         _ => !c.is_ascii() && crate::is_identifier(&format!("a{c}")),
     };
-    text.find(|c| !continues(c)).unwrap_or(text.len())
+    let ascii =
+        text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => text.find(|c| !continues(c)).unwrap_or(text.len()),
+        _ => ascii,
+    }
 }
 
 type Scanned = Result<(), Fault>;
