@@ -58,6 +58,8 @@ fn single_calls_that_ask_for_too_much() {
         (&format!("yamldecode(\"- &a0 x\\n{aliases}\")"), "Value too large"),
         ("yamldecode(replace(format(\"%500s\", \"\"), \" \", \"[\"))", "Value nested too deeply"),
         ("regex(\"((a{1000}){1000}){1000}\", \"a\")", "Invalid function argument"),
+        ("regexall(\"(?:a?){1000}a{1000}\", format(\"%3000000s\", \"\"))", "Too much to evaluate"),
+        ("[for a in range(1000) : [for b in range(1000) : (a + b) * 1e-4000]]", "Too much to evaluate"),
         ("1e999999999", "Invalid number"),
     ] {
         assert_eq!(refusal(text.into()), summary, "{text}");

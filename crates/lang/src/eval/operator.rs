@@ -84,7 +84,7 @@ impl Evaluator<'_> {
             let detail = format!("The result has an exponent beyond ±{MAX_DECIMAL_EXPONENT}.");
             return Err(self.budget.refuse("Number out of range", detail).at(span).into());
         }
-        self.spend(BIG_NUMBER_STEPS, span)
+        self.spend(BIG_NUMBER_STEPS + number.width() / 8, span)
     }
 
     fn equality(&mut self, left: &Expr, wanted: bool, right: &Expr) -> Outcome {

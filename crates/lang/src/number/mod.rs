@@ -101,11 +101,14 @@ impl Number {
         }
     }
 
-    /// About how many digits it takes to write.
+    /// What writing it costs, counted as bytes. The work grows with the square of the digits.
     pub(crate) fn width(&self) -> usize {
         match &self.0 {
             Repr::Small { .. } => 0,
-            Repr::Big(float) => (float.mantissa.bits() + float.magnitude().unsigned_abs()) as usize / 3,
+            Repr::Big(float) => {
+                let digits = (float.mantissa.bits() + float.magnitude().unsigned_abs()) as usize / 3;
+                digits + digits * digits / 64
+            }
         }
     }
 

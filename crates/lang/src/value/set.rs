@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashSet;
+
 use super::{Kind, Marks, Value, go_quoted};
 use crate::{Sort, Type};
 
@@ -10,17 +12,13 @@ pub(super) fn build(element: Type, items: Vec<Value>) -> Value {
     let marks = items.iter().fold(Marks::NONE, |marks, item| marks | item.deep_marks());
     let mut keyed: Vec<_> = items.iter().map(|item| (sort_text(item), item.unmarked_deep())).collect();
     keyed.order_by(|a, b| order(&a.1, &b.1).then_with(|| a.0.cmp(&b.0)));
-    let mut kept: Vec<Value> = Vec::with_capacity(keyed.len());
-    // Different values can share a sort text, so each is held against all of its run.
-    for run in keyed.chunk_by(|a, b| a.0 == b.0 && (order(&a.1, &b.1).is_eq() || a.1.same_as(&b.1))) {
-        let start = kept.len();
-        for (_, item) in run {
-            if !item.is_wholly_known() || !kept[start..].iter().any(|earlier| earlier.same_as(item)) {
-                kept.push(item.clone());
-            }
-        }
-    }
-    Value::from(Kind::Set(element, kept.into())).with_marks(marks)
+    // Different values can share a sort text, so equal ones need not be neighbours.
+    let mut seen = FxHashSet::default();
+    let kept = keyed
+        .iter()
+        .map(|(_, item)| item)
+        .filter(|item| !item.is_wholly_known() || seen.insert(Identity(item)));
+    Value::from(Kind::Set(element, kept.cloned().collect())).with_marks(marks)
 }
 
 /// Primitives have their natural order. Unknowns follow, and then null.
@@ -91,10 +89,10 @@ impl Hash for Identity<'_> {
         match &self.0.kind {
             Kind::String(text) => text.hash(state),
             Kind::Bool(value) => value.hash(state),
-            // Equal fractions can differ in their last bits.
+            // Equal fractions can differ in their last bits, but they print alike.
             Kind::Number(number) => match number.as_i64() {
                 Some(small) => small.hash(state),
-                None => (number.to_f64() as f32).to_bits().hash(state),
+                None => number.to_string().hash(state),
             },
             Kind::Map(_, fields) => fields.iter().for_each(|(key, value)| (key, Identity(value)).hash(state)),
             _ => self.0.children().for_each(|child| Identity(child).hash(state)),

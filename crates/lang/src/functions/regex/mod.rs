@@ -16,7 +16,7 @@ use super::string::text;
 pub(super) type Key = (Str, Vec<char>);
 
 const MATCHING: &[Parameter] = &[string("pattern"), string("string")];
-const MAX_COMPILED_BYTES: usize = 4 << 20;
+const MAX_COMPILED_BYTES: usize = 1 << 20;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("regex", MATCHING, Shape::Any, regex)
@@ -115,7 +115,11 @@ fn compiled(args: &Arguments, pattern: &str, text: &str) -> Result<Result<Rc<Reg
             }
         }
     };
-    args.budget().spend(text.len().saturating_mul(1 + pattern.len() / 16))?;
+    // A count such as {500} makes so many copies of what it repeats.
+    let counts =
+        pattern.split(['{', ',', '}']).filter_map(|count| count.parse::<u16>().ok()).map(usize::from);
+    args.budget()
+        .spend(text.len().saturating_mul(1 + counts.fold(pattern.len(), usize::saturating_add) / 16))?;
     Ok(Ok(regex))
 }
 
