@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
-use planwalk_lang::{FileId, Span, Str};
+use planwalk_lang::{FileId, Sort, Span, Str};
 
 /// The outside world. Paths use `/`, and are relative to the root module's folder, which is `""`.
 pub trait FileSystem {
@@ -120,7 +120,7 @@ impl Sources {
                 if entry.is_folder { &mut pending } else { &mut found }.push(path);
             }
         }
-        found.sort();
+        found.order();
         found
     }
 }

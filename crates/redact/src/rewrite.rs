@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use planwalk_lang::{Content, Expr, ExprKind, FileId, Span, Value, json, quoted};
+use planwalk_lang::{Content, Expr, ExprKind, FileId, Sort, Span, Value, json, quoted};
 use planwalk_view::Scenario;
 
 use crate::documents::{Document, Documents, Kind};
@@ -42,7 +42,7 @@ pub fn sources(
             literals.filter_map(|(span, literal)| literal_edit(document, span.range(), literal, stand_ins)),
         );
         edits.extend(repeats(document, stand_ins));
-        edits.sort_by_key(|(range, _)| range.start);
+        edits.order_by_key(|(range, _)| range.start);
         let texts =
             if document.kind == Kind::Variable { &mut scenario.variables } else { &mut scenario.files };
         texts.insert(document.name.to_owned(), replace(document.text, edits));

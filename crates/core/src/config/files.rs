@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use planwalk_lang::{Body, Diagnostic, Span, parse_file, parse_json_file};
+use planwalk_lang::{Body, Diagnostic, Sort, Span, parse_file, parse_json_file};
 
 use crate::Sources;
 use crate::limits::MAX_SOURCE_BYTES;
@@ -30,7 +30,7 @@ pub(super) fn read_folder(
             Some((stem == "override" || stem.ends_with("_override"), &*entry.name))
         })
         .collect();
-    names.sort();
+    names.order();
     let read = |(is_override, name): (bool, &str)| {
         let parsed = parse_source(sources, &join_path(folder, name), bytes_read);
         let (body, start) = parsed.map_err(|faults| errors.extend(faults)).ok()?;

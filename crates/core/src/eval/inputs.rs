@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Diagnostic, Span, Str, Value, parse_expression};
+use planwalk_lang::{Diagnostic, Sort, Span, Str, Value, parse_expression};
 
 use crate::config::reader::unexpected_block;
 use crate::config::{Config, ItemKind, Name, Variable, parse_source};
@@ -75,7 +75,7 @@ fn automatic_files(config: &Config) -> Vec<String> {
         .filter(|it| !it.is_folder)
         .filter_map(|it| Some((rank(&it.name)?, it.name)))
         .collect();
-    files.sort();
+    files.order();
     files.into_iter().map(|(_, name)| name).collect()
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use petgraph::Direction::Incoming;
 use petgraph::visit::EdgeRef;
-use planwalk_lang::Diagnostic;
+use planwalk_lang::{Diagnostic, Sort};
 use rustc_hash::FxHashMap;
 
 use super::LinkKind;
@@ -34,7 +34,7 @@ impl<'a> Ancestry<'a> {
     ) -> Self {
         let mut blocks: Vec<_> =
             config.item_ids().filter_map(|id| Some((config.block_address(id)?.clone(), id))).collect();
-        blocks.sort_unstable();
+        blocks.order();
         let mut places = vec![None; config.items.len()];
         for (place, (_, id)) in blocks.iter().enumerate() {
             places[id.index()] = Some(place as u32);
@@ -87,12 +87,12 @@ impl<'a> Ancestry<'a> {
                 }
             }
         }
-        places.sort_unstable();
+        places.order();
         let mut list: Vec<BlockAddr> =
             places.into_iter().map(|place| self.names[place as usize].clone()).collect();
         if !leavers.is_empty() {
             list.extend(leavers);
-            list.sort();
+            list.order();
             list.dedup();
         }
         list

@@ -1,6 +1,6 @@
 //! A destroy plan. It starts from the state that an ordinary plan has brought up to date.
 
-use planwalk_lang::{Diagnostic, json};
+use planwalk_lang::{Diagnostic, Sort, json};
 
 use super::managed::check_prevent_destroy;
 use super::orphans::provider_is_gone;
@@ -34,7 +34,7 @@ pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
             ),
         }
     }
-    plan.dropped.sort();
+    plan.dropped.order();
 
     let outputs = plan.prior.outputs.iter().filter(|_| plan.targets.is_empty());
     plan.outputs = outputs.map(|(name, stored)| deletion(name, Some(stored))).collect();

@@ -1,6 +1,6 @@
 //! `import` blocks bring objects into the state before their instances are planned.
 
-use planwalk_lang::{Diagnostic, Expr, Memo, Span, Str, Type, Value};
+use planwalk_lang::{Diagnostic, Expr, Memo, Sort, Span, Str, Type, Value};
 
 use super::Importing;
 use super::walk::{Planner, Subject};
@@ -98,7 +98,7 @@ impl Planner<'_> {
             .iter()
             .filter(|(address, _)| super::is_targeted(&self.request.targets, address))
             .collect();
-        unused.sort_by_key(|(address, _)| *address);
+        unused.order_by_key(|(address, _)| *address);
         let error = |(address, request): (_, &ImportRequest)| {
             Diagnostic::error(
                 "Nothing to import into",

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Value};
+use planwalk_lang::{Diagnostic, Sort, Value};
 
 use super::decide::{is_unchanged, propose};
 use super::walk::{Planner, Subject};
@@ -155,7 +155,7 @@ fn merge(stored: &Rc<[BlockAddr]>, configured: Rc<[BlockAddr]>) -> Rc<[BlockAddr
         return configured;
     }
     let mut all: Vec<BlockAddr> = stored.iter().chain(configured.iter()).cloned().collect();
-    all.sort();
+    all.order();
     all.dedup();
     all.into()
 }

@@ -1,6 +1,6 @@
 //! Changes to the root module's outputs.
 
-use planwalk_lang::{Str, Type, Value};
+use planwalk_lang::{Sort, Str, Type, Value};
 
 use super::walk::Planner;
 use super::{Action, OutputChange};
@@ -35,7 +35,7 @@ impl Planner<'_> {
                     .map(|(name, old)| deletion(name, Some(old))),
             );
         }
-        changes.sort_by(|a, b| a.name.cmp(&b.name));
+        changes.order_by(|a, b| a.name.cmp(&b.name));
         changes
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use petgraph::Direction::Incoming;
-use planwalk_lang::{Diagnostic, Memo, Severity, Span, Value, json};
+use planwalk_lang::{Diagnostic, Memo, Severity, Sort, Span, Value, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::ImportRequest;
@@ -244,9 +244,9 @@ impl<'a> Planner<'a> {
         let is_refused = self.is_refresh_only()
             && !self.has_refreshed
             && outputs.iter().any(|it| it.action != Action::NoOp);
-        self.changes.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
-        self.reads.sort_by(|a, b| a.address.cmp(&b.address));
-        self.dropped.sort();
+        self.changes.order_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        self.reads.order_by(|a, b| a.address.cmp(&b.address));
+        self.dropped.order();
         let Request { setting, options, providers, targets, .. } = self.request;
         Plan {
             config: setting.config.clone(),

@@ -1,6 +1,6 @@
 //! When a configured value and a stored one differ only in ways that a provider overlooks.
 
-use planwalk_lang::{EmptyScope, FileId, Kind, Value, evaluate, parse_expression, quoted};
+use planwalk_lang::{EmptyScope, FileId, Kind, Sort, Value, evaluate, parse_expression, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -94,7 +94,7 @@ fn rebuild(value: Json, part: &dyn Fn(&str, Json) -> Json) -> Json {
 fn policy_part(key: &str, value: Json) -> Json {
     match value {
         Json::Array(mut items) => {
-            items.sort_by_cached_key(Json::to_string);
+            items.order_by_cached_key(Json::to_string);
             items.dedup();
             if items.len() == 1 { items.remove(0) } else { items.into() }
         }
@@ -114,7 +114,7 @@ fn policy_part(key: &str, value: Json) -> Json {
 fn container_part(key: &str, value: Json) -> Json {
     match value {
         Json::Array(mut items) if ["", "environment", "secrets"].contains(&key) => {
-            items.sort_by_cached_key(Json::to_string);
+            items.order_by_cached_key(Json::to_string);
             items.into()
         }
         Json::Object(fields) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use planwalk_lang::{Fields, PathStep, Span, Str};
+use planwalk_lang::{Fields, PathStep, Sort, Span, Str};
 
 use super::Schema;
 use crate::address::Mode;
@@ -59,7 +59,7 @@ impl Evidence {
     /// What was missed in objects of this schema, which may have learned other attributes since.
     pub(super) fn missed_in(&self, schema: &Schema) -> BTreeSet<Str> {
         let mut by_size: Vec<&Missed> = self.missed.iter().collect();
-        by_size.sort_by_key(|missed| missed.among.len());
+        by_size.order_by_key(|missed| missed.among.len());
         let mut found = BTreeSet::new();
         for Missed { among, name } in by_size {
             let has_own = schema.attributes.keys().chain(schema.blocks.keys()).all(|own| among.contains(own));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Span, json};
+use planwalk_lang::{Diagnostic, Sort, Span, json};
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
         let mut list: Vec<BlockAddr> = blocks
             .collect::<Result<_, _>>()
             .map_err(|why| StateError::new("Invalid dependency in the state", why, offset))?;
-        list.sort();
+        list.order();
         list.dedup();
         Ok(self.dependencies.entry(raw.get()).or_insert(list.into()).clone())
     }

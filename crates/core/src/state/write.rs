@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use planwalk_lang::{Str, json};
+use planwalk_lang::{Sort, Str, json};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Object, Output, State, format};
@@ -31,7 +31,7 @@ impl State {
                 ),
             })
             .collect();
-        resources.sort_by(|a, b| a.module.cmp(&b.module));
+        resources.order_by(|a, b| a.module.cmp(&b.module));
         let file = format::File {
             version: format::VERSION,
             terraform_version: TERRAFORM_VERSION.into(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planwalk_core::provider::Origin;
 use planwalk_core::{Action, Change};
-use planwalk_lang::{Kind, Value, json};
+use planwalk_lang::{Kind, Sort, Value, json};
 use rustc_hash::FxHashMap;
 
 /// The paths, without indexes, that a planned object says nothing about.
@@ -39,7 +39,7 @@ pub fn pairs<'a>(old: &[&'a Change], new: &[&'a Change]) -> Vec<(&'a Change, &'a
             }
         }
     }
-    found.sort_by_key(|(at, _)| *at);
+    found.order_by_key(|(at, _)| *at);
     found.into_iter().filter(|(at, _)| suitors[*at] == 1).map(|(at, new)| (old[at], new)).collect()
 }
 
@@ -103,7 +103,7 @@ fn signature(value: &Value, path: &str, blanks: &Blanks) -> String {
         _ => return json::to_plain(value),
     };
     if matches!(value.kind, Kind::Set(..)) {
-        parts.sort();
+        parts.order();
     }
     if parts.iter().all(String::is_empty) { String::new() } else { format!("({})", parts.join(",")) }
 }

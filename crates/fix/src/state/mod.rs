@@ -6,6 +6,7 @@ pub(crate) use counted::renumber;
 use planwalk_core::State;
 use planwalk_core::address::{BlockAddr, InstanceAddr, Key, Mode};
 use planwalk_core::state::Object;
+use planwalk_lang::Sort;
 use planwalk_view::{EditedState, StateOperation};
 use serde_json::json;
 
@@ -26,7 +27,7 @@ pub fn edit_state(state: &str, operation: &StateOperation) -> Result<EditedState
             let blocks =
                 dependencies.iter().map(|text| text.trim().parse().map(|it: InstanceAddr| it.block()));
             let mut blocks: Vec<BlockAddr> = blocks.collect::<Result<_, _>>()?;
-            blocks.sort();
+            blocks.order();
             blocks.dedup();
             editor.rewrite(&address.parse()?, "dependencies", json!(blocks))?.dependencies =
                 blocks.clone().into();

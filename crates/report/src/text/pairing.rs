@@ -1,6 +1,6 @@
 //! Decides which part of the old value stands against which part of the new one.
 
-use planwalk_lang::Value;
+use planwalk_lang::{Sort, Value};
 
 /// Past this many pairs of items, two sequences are not searched for what they have in common.
 const MAX_COMPARISONS: usize = 1 << 20;
@@ -82,7 +82,7 @@ impl PartialEq for Alike<'_> {
 pub fn by_key(pair: Pair<'_>) -> Vec<(&str, Pair<'_>)> {
     let sides = [pair.before, pair.after].into_iter().flatten().filter_map(Value::fields);
     let mut keys: Vec<&str> = sides.flat_map(|fields| fields.keys().map(|key| &**key)).collect();
-    keys.sort();
+    keys.order();
     keys.dedup();
     let entry = |key| Pair {
         before: pair.before.and_then(|it| it.get(key)),

@@ -4,7 +4,7 @@ mod checks;
 mod sequence;
 mod statement;
 
-use planwalk_lang::{Diagnostic, Span};
+use planwalk_lang::{Diagnostic, Sort, Span};
 use rustc_hash::FxHashMap;
 use statement::Statement;
 
@@ -32,7 +32,7 @@ impl Moves {
 
     pub fn into_sorted(self) -> Vec<Move> {
         let mut moves: Vec<Move> = self.0.into_values().collect();
-        moves.sort_by(|a, b| a.to.cmp(&b.to));
+        moves.order_by(|a, b| a.to.cmp(&b.to));
         moves
     }
 
