@@ -16,7 +16,13 @@ pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnost
         return vec![invalid("JSON allows no comma after the last item.", before.len() - 1)];
     }
     let reason = message(error);
-    let cause = invalid(&format!("This is not JSON: {reason}."), offset);
+    let detail = match text.as_bytes()[offset..] {
+        _ if text.trim().is_empty() => "The file is empty. With nothing to say, it holds {}.".into(),
+        [b'/' | b'#', ..] => "JSON has no comments. In a block, a property named \"//\" is ignored.".into(),
+        [b'`', ..] => "This is the fence of a Markdown code block. Take it out.".into(),
+        _ => format!("This is not JSON: {reason}."),
+    };
+    let cause = invalid(&detail, offset);
     let mut open = Vec::new();
     for (at, bracket) in brackets(text).take_while(|(at, _)| *at < offset) {
         if matches!(bracket, b'{' | b'[') { open.push((at, bracket)) } else { _ = open.pop() }
