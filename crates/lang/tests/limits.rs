@@ -57,6 +57,7 @@ fn single_calls_that_ask_for_too_much() {
         ("setproduct(range(1000), range(1000), range(1000), range(1000))", "Too much to evaluate"),
         (&format!("yamldecode(\"- &a0 x\\n{aliases}\")"), "Value too large"),
         ("yamldecode(replace(format(\"%500s\", \"\"), \" \", \"[\"))", "Value nested too deeply"),
+        ("regexall(\" *b| \", format(\"%2000000s\", \"\"))", "Too much to evaluate"),
         ("regex(\"((a{1000}){1000}){1000}\", \"a\")", "Invalid function argument"),
         ("regexall(\"(?:a?){1000}a{1000}\", format(\"%3000000s\", \"\"))", "Too much to evaluate"),
         ("[for a in range(1000) : [for b in range(1000) : (a + b) * 1e-4000]]", "Too much to evaluate"),

@@ -17,6 +17,7 @@ pub(super) type Key = (Str, Vec<char>);
 
 const MATCHING: &[Parameter] = &[string("pattern"), string("string")];
 const MAX_COMPILED_BYTES: usize = 1 << 20;
+const BYTES_READ_PER_STEP: usize = 6;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("regex", MATCHING, Shape::Any, regex)
@@ -46,6 +47,7 @@ fn regexall(args: &mut Arguments) -> Answer {
     let mut matches = Vec::new();
     for found in regex.captures_iter(args.str(1)) {
         args.budget().spend_elements(found.len())?;
+        args.budget().spend(look_ahead_cost(args.str(0), args.str(1), &found))?;
         matches.push(match_value(&regex, &found, &ty));
     }
     Ok(Value::list(ty, matches))
@@ -63,10 +65,18 @@ fn replace(args: &mut Arguments) -> Answer {
         let range = found.get(0).map_or(0..0, |all| all.range());
         result += &whole[copied..range.start];
         copied = range.end;
-        args.budget().spend(replacement.len())?;
+        args.budget().spend(replacement.len() + look_ahead_cost(pattern, whole, &found))?;
         expand(args, replacement, &regex, &found, &mut result)?;
     }
     text(result + &whole[copied..])
+}
+
+/// A pattern such as `a*b|a` may read to the end of the text before it settles for a short match.
+fn look_ahead_cost(pattern: &str, text: &str, found: &Captures) -> usize {
+    let has_fallback = ["|", ")?", ")*", ")+", "){"].iter().any(|mark| pattern.contains(mark));
+    let may_run_on = pattern.contains(['*', '+']) || pattern.contains(",}");
+    let rest = text.len() - found.get(0).map_or(0, |all| all.end());
+    if has_fallback && may_run_on { rest / BYTES_READ_PER_STEP } else { 0 }
 }
 
 /// Fills in `$1`, `$name` and `${name}`. A `$` before anything else stays.
