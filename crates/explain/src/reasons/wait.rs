@@ -4,20 +4,11 @@ use std::fmt::{self, Display};
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use planwalk_core::links::LinkKind;
-use planwalk_core::order::{Node, Rule, Source, Turn};
+use planwalk_core::order::{Node, Rule, Source, Turn, Wait};
 use planwalk_core::plan::Verb;
 use planwalk_core::{Change, Plan};
 
 use super::{Because, Place, cbd_chain};
-
-/// `format!` with room for a whole sentence. A JSON plan has one for each wait, and growing them is most of their cost.
-macro_rules! sentence {
-    ($($argument:tt)*) => {{
-        let mut text = String::with_capacity(256);
-        _ = fmt::Write::write_fmt(&mut text, format_args!($($argument)*));
-        text
-    }};
-}
 
 /// The reasons along a path, whose edges run from its earlier end to its later one.
 pub fn path_reasons(plan: &Plan, path: &[EdgeIndex]) -> Vec<Because> {
@@ -43,10 +34,38 @@ pub fn path_reasons(plan: &Plan, path: &[EdgeIndex]) -> Vec<Because> {
     reasons
 }
 
-/// The reason for a single edge.
+/// The reason for a single edge. Nearly all edges join a step to a junction, and their ends say who is meant,
+/// so those sentences name nobody.
 pub fn wait_reason(plan: &Plan, edge: EdgeIndex) -> Because {
-    let (earlier, later) = plan.order.graph.edge_endpoints(edge).unwrap_or_default();
-    between(plan, edge, earlier, later)
+    let graph = &plan.order.graph;
+    let (earlier, later) = graph.edge_endpoints(edge).unwrap_or_default();
+    let wait = graph[edge];
+    let is_stored = |node| matches!(graph[node], Node::Stored(..));
+    let change = change_at(plan, earlier).or_else(|| change_at(plan, later));
+    let Some(change) = change.filter(|_| wait.rule == Rule::Member || is_stored(earlier) || is_stored(later))
+    else {
+        return between(plan, edge, earlier, later);
+    };
+    let own_place = || Place::of_block(plan, change).or_else(|| Place::of_object(plan, change));
+    if wait.rule == Rule::Member || is_stored(if is_dependent_first(wait) { earlier } else { later }) {
+        return Because { text: "The step is one of this block's.".to_owned(), place: own_place() };
+    }
+    let text = match (wait.rule, wait.turned) {
+        (Rule::DependencyDeleteFirst, None) => "A dependency's delete goes first.",
+        (_, None) => "A dependent's delete goes first.",
+        (_, Some(Turn::CreateBeforeDestroy)) => "With create_before_destroy, the delete goes last.",
+        (_, Some(Turn::LoneDeleteLast)) => "In this what-if, a lone delete goes last.",
+    };
+    Because { text: text.to_owned(), place: stored_dependencies(plan, change).or_else(own_place) }
+}
+
+/// Whether, in a wait that stored dependencies made, the earlier end is the dependent.
+fn is_dependent_first(wait: Wait) -> bool {
+    (wait.rule != Rule::DependencyDeleteFirst) != wait.turned.is_some()
+}
+
+fn stored_dependencies(plan: &Plan, change: &Change) -> Option<Place> {
+    plan.prior.object(&change.address, None)?.place.dependencies.clone().map(Place::State)
 }
 
 fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -> Because {
@@ -54,34 +73,29 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
     let (first, then) = (name(plan, earlier), name(plan, later));
     let text = match wait.rule {
         Rule::Link(LinkKind::Reference | LinkKind::Import) => {
-            sentence!("In the configuration, {then} refers to {first}.")
+            format!("In the configuration, {then} refers to {first}.")
         }
         Rule::Link(LinkKind::DependsOn) => {
-            sentence!("In the configuration, {then} has {first} in its `depends_on`.")
+            format!("In the configuration, {then} has {first} in its `depends_on`.")
         }
         Rule::Link(LinkKind::TriggeredBy) => {
-            sentence!("In the configuration, {then} has {first} in its `replace_triggered_by`.")
+            format!("In the configuration, {then} has {first} in its `replace_triggered_by`.")
         }
         Rule::Link(LinkKind::Provider) => {
-            sentence!("In the configuration, {first} is the provider of {then}.")
+            format!("In the configuration, {first} is the provider of {then}.")
         }
         Rule::Link(LinkKind::InModule) => {
-            sentence!(
-                "In the configuration, {then} is inside {first}, and waits for what that call waits for."
-            )
+            format!("In the configuration, {then} is inside {first}, and waits for what that call waits for.")
         }
-        Rule::Link(LinkKind::ModuleContents) => sentence!("In the configuration, {first} is part of {then}."),
-        Rule::Member => sentence!(
-            "{} is an instance of its block in the configuration.",
-            if change_at(plan, earlier).is_some() { &first } else { &then }
-        ),
+        Rule::Link(LinkKind::ModuleContents) => format!("In the configuration, {first} is part of {then}."),
+        Rule::Member => format!("The steps of {then} belong to its block."),
         Rule::CheckLast => {
             "A data source in a `check` block is read after every create and update.".to_owned()
         }
         Rule::OwnDelete if wait.turned.is_some() => {
-            sentence!("The new {then} is created before the old one is deleted.")
+            format!("The new {then} is created before the old one is deleted.")
         }
-        Rule::OwnDelete => sentence!("A replacement deletes the old {then} before it creates the new one."),
+        Rule::OwnDelete => format!("A replacement deletes the old {then} before it creates the new one."),
         rule => return stored_dependency(plan, edge, rule, [earlier, later]),
     };
     let place = match wait.source {
@@ -95,17 +109,16 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
 
 fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex; 2]) -> Because {
     let wait = plan.order.graph[edge];
-    let is_dependent_first = (rule != Rule::DependencyDeleteFirst) != wait.turned.is_some();
-    let [dependent, dependency] = if is_dependent_first { ends } else { [ends[1], ends[0]] };
+    let [dependent, dependency] = if is_dependent_first(wait) { ends } else { [ends[1], ends[0]] };
     let (user, used) = (name(plan, dependent), name(plan, dependency));
     let verb = |node| plan.order.step(node).map_or("change", |step| step.verb.as_str());
     let (own, other) = (verb(dependent), verb(dependency));
     let consequence = match (rule, wait.turned) {
         (Rule::DependentDeleteFirst, _) => "Deletes run against the direction of dependencies.".to_owned(),
-        (Rule::DependencyDeleteFirst, None) => sentence!(
+        (Rule::DependencyDeleteFirst, None) => format!(
             "A dependency's {other} comes before its dependent's {own}, as it would in a replacement."
         ),
-        (_, None) => sentence!("A dependent's {own} comes before its dependency's {other}."),
+        (_, None) => format!("A dependent's {own} comes before its dependency's {other}."),
         (_, Some(Turn::CreateBeforeDestroy)) => {
             "With `create_before_destroy`, the delete comes last.".to_owned()
         }
@@ -113,17 +126,13 @@ fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex;
     };
     let Source::State(own_change) = wait.source else { return Because { text: consequence, place: None } };
     let change = change_at(plan, dependent).unwrap_or(plan.change(own_change));
-    let stored =
-        plan.prior.object(&change.address, None).and_then(|object| object.place.dependencies.clone());
+    let stored = stored_dependencies(plan, change);
     // Planning merges the configured dependencies into the stored ones.
     let is_configured =
         || plan.order.step(dependent).is_some_and(|step| step.verb != Verb::Delete) && stored.is_none();
     let origin = if is_configured() { "In the configuration" } else { "In the state" };
-    let place = stored
-        .map(Place::State)
-        .or_else(|| Place::of_block(plan, change))
-        .or_else(|| Place::of_object(plan, change));
-    Because { text: sentence!("{origin}, {user} depends on {used}. {consequence}"), place }
+    let place = stored.or_else(|| Place::of_block(plan, change)).or_else(|| Place::of_object(plan, change));
+    Because { text: format!("{origin}, {user} depends on {used}. {consequence}"), place }
 }
 
 fn change_at(plan: &Plan, node: NodeIndex) -> Option<&Change> {

@@ -4,6 +4,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use planwalk_core::Plan;
+use planwalk_core::order::Node;
 use serde::Serialize;
 
 use super::Each;
@@ -14,6 +15,9 @@ const MAX_EXPLAINED: usize = 50;
 #[derive(Serialize)]
 struct Entry<'a, A, W> {
     id: &'a str,
+    /// The block or declaration that a junction stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    of: Option<String>,
     after: A,
     /// One reason for each item of `after`.
     why: W,
@@ -37,6 +41,12 @@ pub fn order<'a, W: Serialize>(
         let waits = plan.order.graph.edges_directed(node, Incoming);
         Entry {
             id: &ids[node.index()],
+            of: match &plan.order.graph[node] {
+                Node::Item(item) | Node::Done(item) => Some(plan.config.describe(*item)),
+                Node::Stored(block, _) => Some(block.to_string()),
+                Node::Unchanged(change) => Some(plan.change(*change).address.to_string()),
+                Node::Step(_) | Node::Checks => None,
+            },
             after: Each(waits.clone().map(|wait| &ids[wait.source().index()])),
             why: Each(waits.take(MAX_EXPLAINED).map(move |wait| why(wait.id()))),
         }
