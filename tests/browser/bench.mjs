@@ -112,7 +112,8 @@ async function memory({ page }) {
   return `${((usedSize + (await sizeOfMemories())) / 2 ** 20).toFixed(1)} MiB`;
 }
 
-const [site, browser] = await Promise.all([serve(), launch()]);
+const site = await serve();
+const browser = await launch();
 try {
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },

@@ -44,7 +44,8 @@ export function launch() {
 export function playgroundTests() {
   let site, browser;
   before(async () => {
-    [site, browser] = await Promise.all([serve(), launch()]);
+    site = await serve();
+    browser = await launch();
   });
   after(async () => {
     site?.stop();
