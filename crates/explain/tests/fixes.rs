@@ -10,7 +10,7 @@ use common::{cases_folder, catalog, edited, example};
 use planwalk_conformance::recording::Recording;
 use planwalk_explain::Replanner;
 use planwalk_fix::{edit_state, fixes, moved_blocks};
-use planwalk_view::{BehavesLike, Files, Fix, FixKind, Scenario, StateOperation};
+use planwalk_view::{ApiRule, BehavesLike, Files, Fix, FixKind, Scenario, StateOperation};
 
 fn fix_of(scenario: &Scenario, kind: FixKind) -> Fix {
     let offered = fixes(scenario, &Replanner(catalog()));
@@ -253,4 +253,24 @@ fn state_operations_print_commands_that_a_shell_reads_as_meant() {
         moves(&with_hole, StateOperation::Swap { resource: resource(), first: 0, second: 1 }).0,
         "05 10 51"
     );
+}
+
+#[test]
+fn a_flag_that_would_make_a_race_certain_is_left_off_that_block() {
+    let config = |names: &str, version: u32| {
+        format!(
+            "locals {{\n  names = {names}\n}}\n\
+             resource \"terraform_data\" \"net\" {{\n  count = length(local.names)\n  input = local.names[count.index]\n  \
+             triggers_replace = local.names[count.index]\n}}\n\
+             resource \"terraform_data\" \"key\" {{\n  triggers_replace = {version}\n}}\n\
+             resource \"terraform_data\" \"user\" {{\n  input = [terraform_data.net[*].id, terraform_data.key.id]\n}}"
+        )
+    };
+    let mut scenario = edited(&config(r#"["a", "b", "c"]"#, 1), &config(r#"["a", "c"]"#, 2));
+    scenario
+        .api
+        .rules
+        .push(ApiRule::Unique { resource: "terraform_data.net".into(), attribute: "input".into() });
+    let fix = fix_of(&scenario, FixKind::CreateBeforeDestroy);
+    assert_eq!(fix.title, "Add create_before_destroy to `terraform_data.key`");
 }

@@ -1,10 +1,11 @@
 //! Plans a proposed fix again, and compares the result with the plan that it is meant to mend.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use planwalk_core::address::Mode;
 use planwalk_core::plan::Verb;
 use planwalk_core::{Action, Change, ChangeId, Plan, State};
+use planwalk_view::When;
 use planwalk_view::{Files, Fix, FixKind, FixRun, Hazard, HazardKind, RunOptions, Scenario, ScheduleOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +21,7 @@ pub struct Baseline<'a> {
     score: Score,
 }
 
+#[derive(Clone)]
 pub struct Candidate {
     pub kind: FixKind,
     pub title: String,
@@ -29,6 +31,7 @@ pub struct Candidate {
     pub runs: Vec<Run>,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub title: String,
     pub scenario: Scenario,
@@ -50,8 +53,8 @@ pub enum Goal {
 #[derive(Default)]
 struct Score {
     has_cycle: bool,
-    /// By kind and the object that the hazard's first step acts on.
-    hazards: BTreeSet<(HazardKind, String)>,
+    /// The worst of each kind on each object that a hazard's first step acts on.
+    hazards: BTreeMap<(HazardKind, String), When>,
     destroyed: FxHashSet<String>,
     steps: usize,
 }
@@ -126,7 +129,10 @@ impl<'a> Baseline<'a> {
             FixKind::ForEach | FixKind::RenumberState => score.destroyed.len() <= before.destroyed.len(),
             _ => score.destroyed.is_subset(&before.destroyed),
         };
-        let is_harmless = destroys_no_more && score.hazards.is_subset(&before.hazards);
+        let is_harmless = destroys_no_more
+            && score.hazards.iter().all(|(key, when)| {
+                before.hazards.get(key).is_some_and(|was| was == when || *when == When::Race)
+            });
         let is_safer = before.has_cycle || score.hazards.len() < before.hazards.len();
         let is_met = match candidate.goal {
             Goal::Safety => is_safer,
@@ -156,8 +162,14 @@ impl Score {
         let subject = |hazard: &Hazard| {
             Some((hazard.kind, identity(plan.change(*changes.get(hazard.steps.first()?)?))))
         };
-        self.hazards
-            .extend(hazards.iter().filter(|hazard| hazard.kind != HazardKind::Gap).filter_map(subject));
+        for hazard in hazards.iter().filter(|hazard| hazard.kind != HazardKind::Gap) {
+            if let Some(key) = subject(hazard) {
+                self.hazards
+                    .entry(key)
+                    .and_modify(|worst| *worst = hazard.when.min(*worst))
+                    .or_insert(hazard.when);
+            }
+        }
         for change in plan.changes.iter().filter(|change| change.address.mode() == Mode::Managed) {
             self.steps += change.action.verbs().len();
             self.destroyed.extend(change.action.verbs().contains(&Verb::Delete).then(|| identity(change)));

@@ -90,7 +90,7 @@ fn claims(plan: &Plan, entry: &Entry, value: &Value, rules: &[ApiRule]) -> Vec<C
         is_claim.then(|| {
             (
                 scope,
-                own.join(" and "),
+                own.join("` and `"),
                 values.into_iter().filter(is_set).map(json::to_plain).collect::<Vec<_>>().join(","),
             )
         })

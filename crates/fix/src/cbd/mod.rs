@@ -13,6 +13,9 @@ use planwalk_view::{Files, FixKind, HazardKind, RunMode, RunOptions, Scenario};
 use crate::check::{Baseline, Candidate, Goal, Run, listed};
 use crate::text::Edits;
 
+/// Each costs several plans to check.
+const MAX_BLOCKS_TRIED_ALONE: usize = 3;
+
 /// The deletes to reorder, by block.
 type Deletes<'a> = BTreeMap<BlockAddr, Vec<&'a Change>>;
 
@@ -27,7 +30,14 @@ pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
     let late = by_block(
         first_steps(HazardKind::NameClash).filter(|change| change.action == Action::CreateThenDelete),
     );
-    [add(baseline, &early), remove(baseline, &late)].into_iter().flatten().collect()
+    // Where the flag on all of them together would do harm, it may still help on one.
+    let together =
+        add(baseline, &early).filter(|all| early.len() == 1 || baseline.check(all.clone()).is_some());
+    let alone = early.iter().filter(|_| together.is_none()).take(MAX_BLOCKS_TRIED_ALONE);
+    let mut found: Vec<Candidate> =
+        alone.filter_map(|(block, own)| add(baseline, &[(block.clone(), own.clone())].into())).collect();
+    found.extend(together.into_iter().chain(remove(baseline, &late)));
+    found
 }
 
 fn by_block<'a>(changes: impl Iterator<Item = &'a Change>) -> Deletes<'a> {
