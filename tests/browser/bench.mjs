@@ -1,7 +1,10 @@
-// Times the page as a user meets it. Run `cargo build --release`, then
+// Times the page and the JavaScript API as a user meets them. Run `cargo build --release`, then
 // `PLANWALK=../../target/release/planwalk npm run bench [-- INSTANCES...]`.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { launch, serve } from "./harness.mjs";
+import { planwalk } from "./handover.mjs";
+import { launch, scratchFolder, serve } from "./harness.mjs";
 import { Playground } from "./playground.mjs";
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10, 100, 1000, 10000];
@@ -112,6 +115,26 @@ async function memory({ page }) {
   return `${((usedSize + (await sizeOfMemories())) / 2 ** 20).toFixed(1)} MiB`;
 }
 
+/** The same plans through the JavaScript API, in Node.js. */
+async function timeTheApi() {
+  const folder = scratchFolder();
+  planwalk(folder, "export", "--site", "site");
+  const api = await import(pathToFileURL(join(folder, "site/api.mjs")));
+  for (const instances of sizes) {
+    const { state } = await api.simulate({ files: { "main.tf": layers(instances, 1) } });
+    for (const call of ["plan", "simulate"]) {
+      const times = [];
+      for (let release = 2; release < (instances > 1000 ? 7 : 22); release++) {
+        const start = performance.now();
+        await api[call]({ files: { "main.tf": layers(instances, release) }, state });
+        times.push(performance.now() - start);
+      }
+      console.log(`${call}() in Node.js, ${instances} instances: ${percentiles(times)}`);
+    }
+  }
+}
+
+await timeTheApi();
 const site = await serve();
 const browser = await launch();
 try {
