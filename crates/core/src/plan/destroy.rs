@@ -53,5 +53,10 @@ fn delete(
     });
     let resource_type = plan.setting.blocks.type_of(&provider.source, &address.resource.name)?;
     let before = resource_type.decode(object, reader).map_err(|why| super::walk::misfit(&address, &why))?;
-    Ok(Change { item, before, ..Change::new(address, Action::Delete, provider, &resource_type) })
+    Ok(Change {
+        item,
+        before,
+        place: object.place.clone(),
+        ..Change::new(address, Action::Delete, provider, &resource_type)
+    })
 }

@@ -11,6 +11,14 @@ use crate::PlanMode;
 use crate::address::{BlockAddr, Key};
 use crate::config::{Condition, Resource};
 use crate::provider::Origin;
+use crate::state::Place;
+
+/// An instance's current object.
+struct Prior {
+    value: Value,
+    is_tainted: bool,
+    place: Place,
+}
 
 impl Planner<'_> {
     /// The value that references to the instance see.
@@ -24,11 +32,12 @@ impl Planner<'_> {
             if prior.is_none() {
                 check_absent_self(subject)?;
             }
-            return Ok(prior.map(|(value, _)| value));
+            return Ok(prior.map(|prior| prior.value));
         }
         let change = Change {
             previous_address: self.moves.origin_of(&subject.address),
             importing,
+            place: prior.as_ref().map(|prior| prior.place.clone()).unwrap_or_default(),
             ..self.decide(subject, prior)?
         };
         if self.request.options.mode != PlanMode::Destroy {
@@ -49,12 +58,12 @@ impl Planner<'_> {
     }
 
     /// Gives the stored object today's flag and dependencies. One that was just imported gets neither.
-    /// Returns its value, and whether it is tainted.
-    fn refresh(&mut self, subject: &Subject, is_imported: bool) -> Result<Option<(Value, bool)>, Diagnostic> {
+    fn refresh(&mut self, subject: &Subject, is_imported: bool) -> Result<Option<Prior>, Diagnostic> {
         let Subject { block, address, .. } = subject;
         self.convert_moved_type(subject)?;
         let Some(object) = self.state.object(address, None) else { return Ok(None) };
-        let found = (self.decode(&block.resource_type, address, object)?, object.tainted);
+        let value = self.decode(&block.resource_type, address, object)?;
+        let found = Prior { value, is_tainted: object.tainted, place: object.place.clone() };
         if is_imported {
             return Ok(Some(found));
         }
@@ -99,7 +108,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn decide(&self, subject: &Subject, prior: Option<(Value, bool)>) -> Result<Change, Diagnostic> {
+    fn decide(&self, subject: &Subject, prior: Option<Prior>) -> Result<Change, Diagnostic> {
         let block = subject.block;
         let config = block.evaluate(&subject.frame(&self.world))?;
         let cause = self.fired_trigger(subject)?;
@@ -108,11 +117,11 @@ impl Planner<'_> {
             if self.cbd.contains(block.item) { Action::CreateThenDelete } else { Action::DeleteThenCreate };
         let mut change = match &prior {
             None => subject.change(Action::Create, None, propose(None).value),
-            Some((before, true)) => Change {
+            Some(Prior { value: before, is_tainted: true, .. }) => Change {
                 reason: Some(Reason::Tainted),
                 ..subject.change(replace, Some(before.clone()), propose(None).value)
             },
-            Some((before, false)) => {
+            Some(Prior { value: before, .. }) => {
                 let proposal = propose(Some(before));
                 let requested = cause.is_some() || self.request.replace.contains(&subject.address);
                 let forced = !proposal.replace_paths.is_empty();

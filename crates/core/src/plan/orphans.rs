@@ -164,6 +164,7 @@ impl Planner<'_> {
         let action = if cause.is_some() { Action::Forget } else { Action::Delete };
         Ok(Some(Change {
             before: self.decode(resource_type, &address, object)?,
+            place: object.place.clone(),
             previous_address: self.moves.origin_of(&address),
             reason: deposed.is_none().then_some(reason),
             deposed,

@@ -16,7 +16,7 @@ const MAX_CHAIN: usize = 30;
 
 pub fn action_reason(plan: &Plan, change: &Change) -> Because {
     let address = &change.address;
-    let (block, object) = (|| Place::of_block(plan, change), || Place::of_object(plan, change));
+    let (block, object) = (|| Place::of_block(plan, change), || Place::of_object(change));
     let cause = || change.cause.as_ref().map(|cause| Place::Config(cause.span));
     let culprit = || {
         change

@@ -12,7 +12,7 @@ pub fn cbd_chain(plan: &Plan, change: &Change) -> Vec<Because> {
         let text = format!(
             "A deposed object of `{address}` is always deleted last, as with `create_before_destroy`."
         );
-        return vec![Because { text, place: Place::of_object(plan, change) }];
+        return vec![Because { text, place: Place::of_object(change) }];
     }
     if change.action == Action::Delete {
         return stored_flag(plan, change).into_iter().collect();
@@ -77,6 +77,6 @@ fn stored_flag(plan: &Plan, change: &Change) -> Option<Because> {
             .create_before_destroy
             .clone()
             .map(Place::State)
-            .or_else(|| Place::of_object(plan, change)),
+            .or_else(|| Place::of_object(change)),
     })
 }

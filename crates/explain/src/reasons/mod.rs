@@ -53,7 +53,7 @@ impl Place {
         change.item.map(|item| Self::Config(plan.config.item(item).kind.span()))
     }
 
-    fn of_object(plan: &Plan, change: &Change) -> Option<Self> {
-        plan.prior.object(&change.address, change.deposed.as_ref())?.place.attributes.clone().map(Self::State)
+    fn of_object(change: &Change) -> Option<Self> {
+        change.place.attributes.clone().map(Self::State)
     }
 }

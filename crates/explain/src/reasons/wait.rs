@@ -46,7 +46,7 @@ pub fn wait_reason(plan: &Plan, edge: EdgeIndex) -> Because {
     else {
         return between(plan, edge, earlier, later);
     };
-    let own_place = || Place::of_block(plan, change).or_else(|| Place::of_object(plan, change));
+    let own_place = || Place::of_block(plan, change).or_else(|| Place::of_object(change));
     if wait.rule == Rule::Member || is_stored(if is_dependent_first(wait) { earlier } else { later }) {
         return Because { text: "The step is one of this block's.".to_owned(), place: own_place() };
     }
@@ -64,8 +64,14 @@ fn is_dependent_first(wait: Wait) -> bool {
     (wait.rule != Rule::DependencyDeleteFirst) != wait.turned.is_some()
 }
 
+/// A deposed object is ordered by the dependencies of its instance's current one.
 fn stored_dependencies(plan: &Plan, change: &Change) -> Option<Place> {
-    plan.prior.object(&change.address, None)?.place.dependencies.clone().map(Place::State)
+    let place = if change.deposed.is_some() {
+        &plan.prior.object(&change.address, None)?.place
+    } else {
+        &change.place
+    };
+    place.dependencies.clone().map(Place::State)
 }
 
 fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -> Because {
@@ -101,7 +107,7 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
     let place = match wait.source {
         Source::Config(span) => Some(Place::Config(span)),
         Source::State(id) => {
-            Place::of_block(plan, plan.change(id)).or_else(|| Place::of_object(plan, plan.change(id)))
+            Place::of_block(plan, plan.change(id)).or_else(|| Place::of_object(plan.change(id)))
         }
     };
     Because { text, place }
@@ -131,7 +137,7 @@ fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex;
     let is_configured =
         || plan.order.step(dependent).is_some_and(|step| step.verb != Verb::Delete) && stored.is_none();
     let origin = if is_configured() { "In the configuration" } else { "In the state" };
-    let place = stored.or_else(|| Place::of_block(plan, change)).or_else(|| Place::of_object(plan, change));
+    let place = stored.or_else(|| Place::of_block(plan, change)).or_else(|| Place::of_object(change));
     Because { text: format!("{origin}, {user} depends on {used}. {consequence}"), place }
 }
 
