@@ -6,6 +6,7 @@ use planwalk_lang::{Diagnostic, Marks, Span, Value};
 use rustc_hash::FxHashSet;
 
 use super::decide::copy_marks;
+use super::managed::check_absent_self;
 use super::walk::{Planner, Subject};
 use super::{Action, Cause, Change, DataRead, Reason};
 use crate::Failure;
@@ -31,7 +32,7 @@ impl Planner<'_> {
         if reason.is_some() {
             self.has_refreshed |= self.state.remove_instance(address).is_some();
             if self.is_refresh_only() {
-                return Ok(None);
+                return check_absent_self(subject).map(|()| None);
             }
             self.changes.push(Change {
                 reason,

@@ -146,14 +146,16 @@ impl Planner<'_> {
 }
 
 /// A refresh-only plan checks postconditions even for an instance that has no object yet.
-fn check_absent_self(subject: &Subject) -> Result<(), Diagnostic> {
+pub(super) fn check_absent_self(subject: &Subject) -> Result<(), Diagnostic> {
     let mut references =
         subject.block.resource.lifecycle.postconditions.iter().flat_map(Condition::references);
     match references.find(|reference| &*reference.root == "self" && subject.each.key != Key::None) {
         None => Ok(()),
         Some(reference) => {
-            let error =
-                Diagnostic::error("self has no object", "A refresh-only plan does not create this instance.");
+            let error = Diagnostic::error(
+                "self has no object",
+                "A refresh-only plan neither creates nor reads this instance.",
+            );
             Err(error.at(reference.span).hint("Apply an ordinary plan first."))
         }
     }

@@ -54,7 +54,7 @@ impl Planner<'_> {
             let change = self.removal(address, deposed, reason, &provider, &resource_type)?;
             self.changes.extend(change);
         }
-        if let Some(module) = module.filter(|_| first < self.changes.len()) {
+        if let Some((module, first)) = module.zip(self.first_change(first, |_| true)) {
             self.pending_leavers.entry(module).or_insert(first);
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Planner<'_> {
                 self.changes.push(Change { item: Some(block.item), ..change });
             }
         }
-        if first < self.changes.len()
+        if let Some(first) = self.first_change(first, |_| true)
             && let Some(expansion) =
                 instance.and_then(|instance| self.expansions.get_mut(&(instance, block.item)))
         {

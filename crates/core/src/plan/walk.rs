@@ -222,8 +222,10 @@ impl<'a> Planner<'a> {
         Ok(evaluated)
     }
 
+    /// The delete of a deposed object does not count as a change of its resource.
     pub fn first_change(&self, from: usize, counts: impl Fn(Action) -> bool) -> Option<usize> {
-        (from..self.changes.len()).find(|&at| counts(self.changes[at].action))
+        (from..self.changes.len())
+            .find(|&at| self.changes[at].deposed.is_none() && counts(self.changes[at].action))
     }
 
     pub fn is_refresh_only(&self) -> bool {
