@@ -174,7 +174,9 @@ impl<'a> Planner<'a> {
             evaluated |= self.plan_instances(block, instance, &|address| is_targeted(targets, address))?;
         }
         for address in self.stored.remove(&item).unwrap_or_default() {
-            self.plan_leftovers(block, &address, &|address| is_targeted(targets, address))?;
+            // What is left in a module instance that is gone is planned whatever the targets say.
+            let has_module = self.world.values.find_instance(self.world.config, &address.module).is_some();
+            self.plan_leftovers(block, &address, &|address| !has_module || is_targeted(targets, address))?;
         }
         self.pending
             .extend(self.first_change(first_change, |action| action != Action::NoOp).map(|at| (item, at)));
