@@ -243,7 +243,7 @@ fn what_the_state_hides_stays_hidden_without_a_schema() {
     let [password, login, token, key] =
         ["password", "login", "token", "key"].map(|name| PathStep::Attr(name.into()));
     let first = PathStep::Index(planwalk_lang::Value::int(0));
-    let object = state.instance_mut(&"acme_db.a".parse().unwrap()).unwrap().current.as_mut().unwrap();
+    let object = state.current_mut(&"acme_db.a".parse().unwrap()).unwrap();
     object.sensitive_paths =
         vec![vec![password], vec![login.clone(), first.clone(), token], vec![login, first, key]];
     assert_eq!(decide(&text("hunter2"), &state), "NoOp");

@@ -24,7 +24,7 @@ pub use failure::{Cycle, Failure};
 pub use options::{GivenChange, Input, Options, PlanMode, Rules};
 pub use plan::{Action, Change, ChangeId, Plan, Reason, plan};
 pub use provider::Providers;
-pub use sources::{Entry, FileSystem, MemoryFiles, Position, SourceFile, Sources, normalize_path};
+pub use sources::{Entry, FileSystem, MemoryFiles, Position, SourceFile, Sources, join_path, normalize_path};
 pub use state::State;
 
 /// The release whose answers planwalk gives.

@@ -169,6 +169,6 @@ pub fn normalize_path(path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-pub(crate) fn join_path(folder: &str, path: &str) -> String {
+pub fn join_path(folder: &str, path: &str) -> String {
     if folder.is_empty() { normalize_path(path) } else { normalize_path(&format!("{folder}/{path}")) }
 }

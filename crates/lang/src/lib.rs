@@ -8,6 +8,7 @@ pub mod functions;
 pub mod json;
 pub mod limits;
 mod number;
+mod sentence;
 mod sort;
 mod syntax;
 mod types;

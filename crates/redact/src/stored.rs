@@ -9,6 +9,7 @@ use planwalk_core::{Providers, State};
 use planwalk_lang::{Marks, PathStep, Value, json};
 use planwalk_view::{SavedChange, Scenario};
 use serde_json::value::to_raw_value;
+use std::rc::Rc;
 
 use crate::documents::unreadable;
 use crate::leaves;
@@ -39,7 +40,7 @@ impl Stored {
                 name.is_some_and(|name| name.mode == Mode::Managed && &*name.kind == "terraform_data");
             Some(if is_echo { with_output_marked(value) } else { value })
         };
-        let object = |(address, _, it): (_, _, &Object)| {
+        let object = |(address, _, it): (_, _, &Rc<Object>)| {
             read(Some(&address), it.attributes.get(), &it.sensitive_paths)
         };
         let saved = |change: &SavedChange| {
@@ -126,7 +127,9 @@ impl Stored {
             let identity =
                 object.identity.as_ref().and_then(|identity| json::from_plain(identity.get()).ok());
             let identity = identity.as_ref().map(raw);
-            let object = Object { attributes: raw(attributes), identity, private: None, ..object.clone() };
+            let object =
+                Object { attributes: raw(attributes), identity, private: None, ..Object::clone(object) }
+                    .into();
             let provider = &self.state.resources[&address.resource].provider;
             let address = stand_ins.sweep_address(&address.to_string()).parse().unwrap_or(address);
             let instance = state.ensure_instance(&address, provider);

@@ -68,8 +68,7 @@ impl<'a> Applier<'a> {
         for read in plan.reads.iter().filter(|read| !read.is_known && plan.mode == PlanMode::Normal) {
             let (address, block) = (&read.address, plan.setting.blocks.get(read.item));
             let value = self.made_up_result(block, address, &read.value);
-            self.state.ensure_instance(address, &block.provider).current =
-                Some(block.resource_type.encode(&value));
+            self.state.set_current(address, &block.provider, block.resource_type.encode(&value));
             if let Some(instance) = self.world.values.find_instance(&plan.config, address.module()) {
                 self.world.values.set_object(instance, read.item, address.key.clone(), value);
             }
@@ -95,8 +94,11 @@ impl<'a> Applier<'a> {
                 self.world.diagnostics.push(data::unknown_result(address, block));
                 self.made_up_result(block, address, &data::unread(block, config))
             });
-        self.state.ensure_instance(address, &block.provider).current =
-            Some(block.resource_type.encode(&unknown_as_null(&value)));
+        self.state.set_current(
+            address,
+            &block.provider,
+            block.resource_type.encode(&unknown_as_null(&value)),
+        );
         (result.outcome, result.object) = (Outcome::Done, Some(value.clone()));
         Ok(value)
     }
@@ -141,11 +143,11 @@ impl<'a> Applier<'a> {
             }
             Some(old) => {
                 (object.private, object.identity, object.identity_schema_version) =
-                    (old.private, old.identity, old.identity_schema_version)
+                    (old.private.clone(), old.identity.clone(), old.identity_schema_version)
             }
             None => {}
         }
-        instance.current = Some(object);
+        instance.current = Some(object.into());
         result.object = Some(value.clone());
         self.inject(result, fault)?;
         result.outcome = Outcome::Done;

@@ -10,6 +10,9 @@ use crate::address::Pattern;
 use crate::config::ItemId;
 use crate::plan::{Change, ChangeId, Verb};
 
+/// A step with its node and its change.
+pub(super) type Member<'a> = (NodeIndex, Step, &'a Change);
+
 pub(super) struct Draft<'a> {
     pub plan: &'a Plan,
     pub targets: &'a [Pattern],
@@ -37,7 +40,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The steps with one of these verbs, in the order of their addresses.
-    pub fn steps(&self, verbs: &[Verb]) -> Vec<(NodeIndex, Step, &'a Change)> {
+    pub fn steps(&self, verbs: &[Verb]) -> Vec<Member<'a>> {
         let steps = self.graph.node_indices().filter_map(|node| Some((node, self.graph[node].step()?)));
         steps
             .filter(|(_, step)| verbs.contains(&step.verb))
@@ -46,7 +49,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The steps that are ordered as deletes. Terraform counts forgetting among them, and OpenTofu does not.
-    pub fn removals(&self) -> Vec<(NodeIndex, Step, &'a Change)> {
+    pub fn removals(&self) -> Vec<Member<'a>> {
         self.steps(if self.plan.rules.opentofu { &[Verb::Delete] } else { &[Verb::Delete, Verb::Forget] })
     }
 

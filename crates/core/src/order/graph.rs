@@ -31,7 +31,9 @@ pub enum Node {
     /// Every create and update has ended, so that `check` blocks can read their data.
     Checks,
     /// Joins the steps of this block to the steps of the objects whose dependencies list it.
-    Stored(BlockAddr, Rule),
+    Stored(BlockAddr),
+    /// Joins several of those junctions to the steps of objects whose dependencies list all their blocks.
+    SharedDependencies,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +99,11 @@ impl Order {
 impl Node {
     pub fn step(&self) -> Option<Step> {
         if let Self::Step(step) = self { Some(*step) } else { None }
+    }
+
+    /// Whether it is a junction that stored dependencies made.
+    pub fn is_from_state(&self) -> bool {
+        matches!(self, Self::Stored(_) | Self::SharedDependencies)
     }
 }
 

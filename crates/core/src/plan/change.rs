@@ -7,7 +7,7 @@ use planwalk_lang::{PathStep, Span, Str, Value};
 use crate::address::InstanceAddr;
 use crate::config::ItemId;
 use crate::provider::{ProviderConfigAddr, ResourceType};
-use crate::state::Place;
+use crate::state::Object;
 
 /// An index into [`crate::Plan::changes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,8 +24,8 @@ pub struct Change {
     /// Null where there is no object. Sensitive parts carry their marks.
     pub before: Value,
     pub after: Value,
-    /// Where its object stands in the text of the prior state.
-    pub place: Place,
+    /// Its object in [`crate::Plan::prior`].
+    pub stored: Option<Rc<Object>>,
     pub replace_paths: Vec<Vec<PathStep>>,
     /// Changed attributes for which it is unknown whether the provider updates or replaces.
     pub undecided_paths: Vec<Vec<PathStep>>,
@@ -55,7 +55,7 @@ impl Change {
             reason: None,
             before: nothing.clone(),
             after: nothing,
-            place: Place::default(),
+            stored: None,
             replace_paths: Vec::new(),
             undecided_paths: Vec::new(),
             importing: None,

@@ -52,8 +52,7 @@ impl Planner<'_> {
         self.has_refreshed |= result.as_ref().is_some_and(|value| stored.is_none_or(|it| !it.same_as(value)));
         match &result {
             Some(value) => {
-                self.state.ensure_instance(address, &block.provider).current =
-                    Some(block.resource_type.encode(value))
+                self.state.set_current(address, &block.provider, block.resource_type.encode(value))
             }
             None => self.world.diagnostics.push(unknown_result(address, block)),
         }

@@ -1,5 +1,7 @@
 //! A destroy plan. It starts from the state that an ordinary plan has brought up to date.
 
+use std::rc::Rc;
+
 use planwalk_lang::{Diagnostic, Sort, json};
 
 use super::managed::check_prevent_destroy;
@@ -44,7 +46,7 @@ pub(super) fn delete_everything(plan: &mut Plan) -> Result<(), Diagnostic> {
 fn delete(
     plan: &Plan,
     address: InstanceAddr,
-    object: &Object,
+    object: &Rc<Object>,
     reader: &json::Reader,
 ) -> Result<Change, Diagnostic> {
     let item = plan.config.find_block(&address.block());
@@ -56,7 +58,7 @@ fn delete(
     Ok(Change {
         item,
         before,
-        place: object.place.clone(),
+        stored: Some(object.clone()),
         ..Change::new(address, Action::Delete, provider, &resource_type)
     })
 }

@@ -88,7 +88,7 @@ impl Planner<'_> {
                 .push(Diagnostic::warning("An import cannot be read here", detail).at(importing.span));
         }
         let object = resource_type.encode(&super::outputs::unknown_as_null(&value));
-        self.state.ensure_instance(address, &block.provider).current = Some(object);
+        self.state.set_current(address, &block.provider, object);
         Ok(Some(importing))
     }
 

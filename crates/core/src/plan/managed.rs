@@ -2,22 +2,21 @@
 
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Sort, Value};
+use planwalk_lang::{Diagnostic, Value};
 
 use super::decide::{is_unchanged, propose};
 use super::walk::{Planner, Subject};
 use super::{Action, Change, Reason};
 use crate::PlanMode;
-use crate::address::{BlockAddr, Key};
+use crate::address::Key;
 use crate::config::{Condition, Resource};
 use crate::provider::Origin;
-use crate::state::Place;
+use crate::state::Object;
 
 /// An instance's current object.
 struct Prior {
     value: Value,
-    is_tainted: bool,
-    place: Place,
+    object: Rc<Object>,
 }
 
 impl Planner<'_> {
@@ -34,45 +33,53 @@ impl Planner<'_> {
             }
             return Ok(prior.map(|prior| prior.value));
         }
-        let change = Change {
-            previous_address: self.moves.origin_of(&subject.address),
-            importing,
-            place: prior.as_ref().map(|prior| prior.place.clone()).unwrap_or_default(),
-            ..self.decide(subject, prior)?
-        };
+        let mut change = self.decide(subject, prior.as_ref())?;
+        (change.previous_address, change.importing) = (self.moves.origin_of(&subject.address), importing);
         if self.request.options.mode != PlanMode::Destroy {
             check_prevent_destroy(&subject.block.resource, &change)?;
         }
-        let flag = self.stored_flag(subject);
-        // No step will write this object, so its dependencies are brought up to date now.
-        if change.action == Action::NoOp
-            && let Some(object) = self.state.instance_mut(&subject.address).and_then(|it| it.current.as_mut())
-        {
-            object.dependencies = self.ancestry.of(subject.block.item)?;
-            // An imported object gets its flag only along with that write.
-            object.create_before_destroy |= flag && !object.dependencies.is_empty();
+        if let Some(prior) = prior.filter(|_| change.action == Action::NoOp) {
+            self.settle_unchanged(subject, &prior.object)?;
         }
         let value = change.after.clone();
         self.changes.push(change);
         Ok(Some(value))
     }
 
+    /// No step will write this object, so its dependencies are brought up to date now.
+    fn settle_unchanged(&mut self, subject: &Subject, prior: &Object) -> Result<(), Diagnostic> {
+        let configured = self.ancestry.of(subject.block.item)?;
+        // An imported object gets its flag only along with that write.
+        let flag = prior.create_before_destroy || (self.stored_flag(subject) && !configured.is_empty());
+        // A refreshed list contains the configured one, so the lengths say whether they differ.
+        if (flag, configured.len()) != (prior.create_before_destroy, prior.dependencies.len())
+            && let Some(object) = self.state.current_mut(&subject.address)
+        {
+            (object.create_before_destroy, object.dependencies) = (flag, configured);
+        }
+        Ok(())
+    }
+
     /// Gives the stored object today's flag and dependencies. One that was just imported gets neither.
     fn refresh(&mut self, subject: &Subject, is_imported: bool) -> Result<Option<Prior>, Diagnostic> {
         let Subject { block, address, .. } = subject;
         self.convert_moved_type(subject)?;
-        let Some(object) = self.state.object(address, None) else { return Ok(None) };
-        let value = self.decode(&block.resource_type, address, object)?;
-        let found = Prior { value, is_tainted: object.tainted, place: object.place.clone() };
-        if is_imported {
-            return Ok(Some(found));
+        let flag = self.stored_flag(subject);
+        let Some(resource) = self.state.resources.get_mut(&address.resource) else { return Ok(None) };
+        let Some(object) = resource.instances.get_mut(&address.key).and_then(|it| it.current.as_mut()) else {
+            return Ok(None);
+        };
+        if !is_imported {
+            resource.provider = block.provider.clone();
+            let merged = self.merger.merge(&object.dependencies, self.ancestry.of(block.item)?);
+            self.has_refreshed |= object.create_before_destroy != flag;
+            if object.create_before_destroy != flag || !Rc::ptr_eq(&merged, &object.dependencies) {
+                let object = Rc::make_mut(object);
+                (object.create_before_destroy, object.dependencies) = (flag, merged);
+            }
         }
-        let (configured, flag) = (self.ancestry.of(block.item)?, self.stored_flag(subject));
-        if let Some(object) = &mut self.state.ensure_instance(address, &block.provider).current {
-            self.has_refreshed |= std::mem::replace(&mut object.create_before_destroy, flag) != flag;
-            object.dependencies = merge(&object.dependencies, configured);
-        }
-        Ok(Some(found))
+        let object = object.clone();
+        Ok(Some(Prior { value: self.decode(&block.resource_type, address, &object)?, object }))
     }
 
     fn stored_flag(&self, subject: &Subject) -> bool {
@@ -85,7 +92,8 @@ impl Planner<'_> {
             .moves
             .origin_of(address)
             .filter(|origin| origin.resource.name.kind != address.resource.name.kind);
-        let (Some(origin), Some(object)) = (origin, self.state.object(address, None)) else { return Ok(()) };
+        let Some(origin) = origin else { return Ok(()) };
+        let Some(object) = self.state.object(address, None) else { return Ok(()) };
         let provider = &self.state.resources[&address.resource].provider.source;
         let old_type = self.world.setting.blocks.type_of(provider, &origin.resource.name)?;
         let new_type = &block.resource_type;
@@ -102,22 +110,21 @@ impl Planner<'_> {
                 .push(Diagnostic::warning("The move changes the type", detail).at(block.resource.header()));
             return Ok(());
         };
-        let converted =
-            crate::state::Object { attributes: new_type.encode(&value).attributes, ..object.clone() };
-        self.state.ensure_instance(address, &block.provider).current = Some(converted);
+        let converted = Object { attributes: new_type.encode(&value).attributes, ..Object::clone(object) };
+        self.state.set_current(address, &block.provider, converted);
         Ok(())
     }
 
-    fn decide(&self, subject: &Subject, prior: Option<Prior>) -> Result<Change, Diagnostic> {
+    fn decide(&self, subject: &Subject, prior: Option<&Prior>) -> Result<Change, Diagnostic> {
         let block = subject.block;
         let config = block.evaluate(&subject.frame(&self.world))?;
         let cause = self.fired_trigger(subject)?;
         let propose = |prior| propose(&self.world, self.request.providers, block, prior, &config);
         let replace =
             if self.cbd.contains(block.item) { Action::CreateThenDelete } else { Action::DeleteThenCreate };
-        let mut change = match &prior {
+        let mut change = match prior {
             None => subject.change(Action::Create, None, propose(None).value),
-            Some(Prior { value: before, is_tainted: true, .. }) => Change {
+            Some(Prior { value: before, object }) if object.tainted => Change {
                 reason: Some(Reason::Tainted),
                 ..subject.change(replace, Some(before.clone()), propose(None).value)
             },
@@ -159,16 +166,6 @@ pub(super) fn check_absent_self(subject: &Subject) -> Result<(), Diagnostic> {
             Err(error.at(reference.span).hint("Apply an ordinary plan first."))
         }
     }
-}
-
-fn merge(stored: &Rc<[BlockAddr]>, configured: Rc<[BlockAddr]>) -> Rc<[BlockAddr]> {
-    if stored.iter().all(|block| configured.binary_search(block).is_ok()) {
-        return configured;
-    }
-    let mut all: Vec<BlockAddr> = stored.iter().chain(configured.iter()).cloned().collect();
-    all.order();
-    all.dedup();
-    all.into()
 }
 
 pub(super) fn check_prevent_destroy(resource: &Resource, change: &Change) -> Result<(), Diagnostic> {

@@ -9,6 +9,7 @@ mod given;
 mod ignore_changes;
 mod imports;
 mod managed;
+mod merger;
 mod moves;
 mod orphans;
 pub(crate) mod outputs;
@@ -17,21 +18,22 @@ mod triggers;
 mod validate;
 mod walk;
 
+use std::fmt::{self, Display};
 use std::rc::Rc;
 
 pub use change::{Action, Cause, Change, ChangeId, Importing, OutputChange, Reason, Verb};
 pub use moves::Move;
 use petgraph::graph::{EdgeIndex, NodeIndex};
-use planwalk_lang::{Diagnostic, Expr, Value};
+use planwalk_lang::{Diagnostic, Expr, Value, sentence};
 use request::Request;
 use rustc_hash::FxHashMap;
 
 use crate::address::{InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
-use crate::eval::{InstanceId, Phase, Setting, Values, World};
+use crate::eval::{Phase, Setting, Values, World};
 use crate::order::{self, Order, Step};
-use crate::provider::Evidence;
-use crate::provider::ResourceType;
+use crate::provider::{Evidence, ResourceType};
+use crate::state::Object;
 use crate::traversal::Reached;
 use crate::{Config, Failure, Options, PlanMode, Providers, Rules, State};
 
@@ -113,12 +115,16 @@ impl Plan {
     }
 
     /// `delete aws_instance.a[0]`, or `delete aws_instance.a[0] (deposed 1a2b3c4d)`.
-    pub fn step_id(&self, step: Step) -> String {
+    pub fn step_name(&self, step: Step) -> impl Display {
         let change = self.change(step.change);
-        match &change.deposed {
-            Some(key) => format!("{} {} (deposed {key})", step.verb.as_str(), change.address),
-            None => format!("{} {}", step.verb.as_str(), change.address),
-        }
+        fmt::from_fn(move |f| {
+            write!(f, "{} {}", step.verb.as_str(), change.address)?;
+            change.deposed.iter().try_for_each(|key| write!(f, " (deposed {key})"))
+        })
+    }
+
+    pub fn step_id(&self, step: Step) -> String {
+        sentence!("{}", self.step_name(step))
     }
 
     pub fn find_step(&self, id: &str) -> Option<NodeIndex> {
@@ -136,9 +142,13 @@ impl Plan {
         self.cbd.way_back(&self.config.links.graph, item)
     }
 
-    /// The value of a variable, local or output in the root module.
-    pub fn root_value(&self, item: ItemId) -> Option<&Value> {
-        self.values.named(InstanceId::ROOT, item)
+    /// The current object of a change's instance, also where the change is to a deposed one.
+    pub fn current_object<'a>(&'a self, change: &'a Change) -> Option<&'a Rc<Object>> {
+        if change.deposed.is_none() {
+            change.stored.as_ref()
+        } else {
+            self.prior.object(&change.address, None)
+        }
     }
 
     pub fn has_module_instance(&self, path: &ModulePath) -> bool {
@@ -192,8 +202,8 @@ pub(crate) fn is_targeted_block(targets: &[Pattern], config: &Config, item: Item
         .is_some_and(|block| targets.iter().any(|target| target.contains_block(&block)))
 }
 
-impl std::fmt::Debug for Plan {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map()
             .entries(self.changes.iter().map(|change| (change.address.to_string(), change.action)))
             .finish()

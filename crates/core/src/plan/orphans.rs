@@ -9,8 +9,8 @@ use super::walk::Planner;
 use super::{Action, Cause, Change, Reason, is_targeted};
 use crate::PlanMode;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
-use crate::config::{Config, Name, Repetition};
-use crate::eval::PreparedBlock;
+use crate::config::{Config, ItemId, Name, Repetition};
+use crate::eval::{InstanceId, PreparedBlock};
 use crate::provider::{ProviderConfigAddr, ResourceType};
 
 impl Planner<'_> {
@@ -69,6 +69,11 @@ impl Planner<'_> {
     ) -> Result<(), Diagnostic> {
         let instance = self.world.values.find_instance(self.world.config, &resource.module);
         let first = self.changes.len();
+        if self.request.targets.is_empty()
+            && self.has_no_leftovers(resource, instance.map(|it| (it, block.item)))
+        {
+            return Ok(());
+        }
         for (address, deposed) in self.objects_of(resource) {
             let expansion = instance.and_then(|instance| self.expansions.get(&(instance, block.item)));
             let is_configured =
@@ -110,6 +115,16 @@ impl Planner<'_> {
             expansion.pending.get_or_insert(first);
         }
         Ok(())
+    }
+
+    /// The usual case: the state has just the configured keys, and nothing deposed.
+    fn has_no_leftovers(&self, resource: &ResourceAddr, block: Option<(InstanceId, ItemId)>) -> bool {
+        let found =
+            block.and_then(|block| self.expansions.get(&block)).zip(self.state.resources.get(resource));
+        found.is_some_and(|(expansion, stored)| {
+            stored.instances.keys().eq(&expansion.keys)
+                && stored.instances.values().all(|it| it.deposed.is_empty())
+        })
     }
 
     /// A deposed object can be deleted although `--target` leaves its block out.
@@ -164,7 +179,6 @@ impl Planner<'_> {
         let action = if cause.is_some() { Action::Forget } else { Action::Delete };
         Ok(Some(Change {
             before: self.decode(resource_type, &address, object)?,
-            place: object.place.clone(),
             previous_address: self.moves.origin_of(&address),
             reason: deposed.is_none().then_some(reason),
             deposed,

@@ -7,6 +7,7 @@ use planwalk_lang::{Diagnostic, Memo, Severity, Sort, Span, Value, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::ImportRequest;
+use super::merger::Merger;
 use super::moves::{self, Moves};
 use super::request::Request;
 use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block};
@@ -46,6 +47,7 @@ pub(super) struct Planner<'a> {
     pub last_results: FxHashMap<InstanceAddr, Value>,
     /// The resources of the state, by their block.
     pub stored: FxHashMap<ItemId, Vec<ResourceAddr>>,
+    pub merger: Merger,
     reader: json::Reader,
 }
 
@@ -129,6 +131,7 @@ impl<'a> Planner<'a> {
                 }
             }
         }
+        let stored_count = state.resources.values().map(|resource| resource.instances.len()).sum();
         Ok(Self {
             request,
             world,
@@ -140,7 +143,7 @@ impl<'a> Planner<'a> {
             ancestry: Ancestry::new(config, true, leavers),
             imports: FxHashMap::default(),
             has_refreshed: false,
-            changes: Vec::new(),
+            changes: Vec::with_capacity(stored_count),
             reads: Vec::new(),
             dropped: Vec::new(),
             expansions: FxHashMap::default(),
@@ -149,6 +152,7 @@ impl<'a> Planner<'a> {
             watched: FxHashMap::default(),
             last_results: FxHashMap::default(),
             stored,
+            merger: Merger::default(),
             reader: json::Reader::default(),
         })
     }
@@ -243,12 +247,23 @@ impl<'a> Planner<'a> {
         resource_type.decode(object, &self.reader).map_err(|why| misfit(address, &why))
     }
 
+    fn attach_stored_objects(&mut self) {
+        for own in self.changes.chunk_by_mut(|a, b| a.address.resource == b.address.resource) {
+            let Some(resource) = self.state.resources.get(&own[0].address.resource) else { continue };
+            for change in own {
+                let instance = resource.instances.get(&change.address.key);
+                change.stored = instance.and_then(|it| it.object(change.deposed.as_ref())).cloned();
+            }
+        }
+    }
+
     fn finish(mut self, walked: Vec<bool>, original: &State) -> Plan {
         let outputs = self.plan_outputs(&walked);
         let is_refused = self.is_refresh_only()
             && !self.has_refreshed
             && outputs.iter().any(|it| it.action != Action::NoOp);
         self.changes.order_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+        self.attach_stored_objects();
         self.reads.order_by(|a, b| a.address.cmp(&b.address));
         self.dropped.order();
         let Request { setting, options, providers, targets, .. } = self.request;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use planwalk_lang::{PathStep, Str, Value};
-pub use read::StateError;
+pub use read::{StateError, offset_in};
 use serde_json::value::RawValue;
 
 use crate::address::{BlockAddr, InstanceAddr, Key, ResourceAddr};
@@ -41,10 +41,11 @@ pub struct Resource {
     pub instances: BTreeMap<Key, Instance>,
 }
 
+/// The states before, during and after a run share the objects that it leaves alone.
 #[derive(Clone, Debug, Default)]
 pub struct Instance {
-    pub current: Option<Object>,
-    pub deposed: BTreeMap<Str, Object>,
+    pub current: Option<Rc<Object>>,
+    pub deposed: BTreeMap<Str, Rc<Object>>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +94,7 @@ impl State {
     }
 
     /// Every object with its address and, if it is deposed, its key.
-    pub fn objects(&self) -> impl Iterator<Item = (InstanceAddr, Option<&Str>, &Object)> {
+    pub fn objects(&self) -> impl Iterator<Item = (InstanceAddr, Option<&Str>, &Rc<Object>)> {
         self.resources.iter().flat_map(|(address, resource)| {
             resource.instances.iter().flat_map(move |(key, instance)| {
                 instance
@@ -107,13 +108,21 @@ impl State {
         self.resources.get(&address.resource)?.instances.get(&address.key)
     }
 
-    pub fn instance_mut(&mut self, address: &InstanceAddr) -> Option<&mut Instance> {
+    fn instance_mut(&mut self, address: &InstanceAddr) -> Option<&mut Instance> {
         self.resources.get_mut(&address.resource)?.instances.get_mut(&address.key)
     }
 
-    pub fn object(&self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<&Object> {
-        let instance = self.instance(address)?;
-        deposed.map_or(instance.current.as_ref(), |key| instance.deposed.get(key))
+    pub fn object(&self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<&Rc<Object>> {
+        self.instance(address)?.object(deposed)
+    }
+
+    pub fn current_mut(&mut self, address: &InstanceAddr) -> Option<&mut Object> {
+        self.instance_mut(address)?.current.as_mut().map(Rc::make_mut)
+    }
+
+    /// The object's resource takes `provider`.
+    pub fn set_current(&mut self, address: &InstanceAddr, provider: &Rc<ProviderConfigAddr>, object: Object) {
+        self.ensure_instance(address, provider).current = Some(Rc::new(object));
     }
 
     /// The instance, added without objects if it is absent. Its resource takes `provider`.
@@ -138,7 +147,7 @@ impl State {
     }
 
     /// Removes one object, and its instance and resource once they are empty.
-    pub fn remove_object(&mut self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<Object> {
+    pub fn remove_object(&mut self, address: &InstanceAddr, deposed: Option<&Str>) -> Option<Rc<Object>> {
         let instance = self.instance_mut(address)?;
         let removed = match deposed {
             Some(key) => instance.deposed.remove(key),
@@ -152,7 +161,11 @@ impl State {
 }
 
 impl Instance {
-    pub fn objects(&self) -> impl Iterator<Item = (Option<&Str>, &Object)> {
+    pub fn object(&self, deposed: Option<&Str>) -> Option<&Rc<Object>> {
+        deposed.map_or(self.current.as_ref(), |key| self.deposed.get(key))
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = (Option<&Str>, &Rc<Object>)> {
         let current = self.current.iter().map(|object| (None, object));
         current.chain(self.deposed.iter().map(|(key, object)| (Some(key), object)))
     }

@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
                 Some(format::IndexKey::Index(index)) => Key::Index(*index),
                 Some(format::IndexKey::Name(name)) => Key::Name(name.as_ref().into()),
             };
-            let object = self.object(&entry)?;
+            let object = Rc::new(self.object(&entry)?);
             let instance = resource.instances.entry(key.clone()).or_default();
             let twin = match entry.deposed.filter(|deposed| !deposed.is_empty()) {
                 Some(deposed) => instance.deposed.insert(deposed.into(), object),
@@ -240,7 +240,7 @@ impl<'a> Reader<'a> {
     }
 
     fn offset(&self, part: &str) -> usize {
-        part.as_ptr().addr() - self.text.as_ptr().addr()
+        offset_in(self.text, part)
     }
 
     fn range(&self, raw: &RawValue) -> Range<u32> {
@@ -268,6 +268,11 @@ fn block_named(text: &str) -> Result<BlockAddr, String> {
     } else {
         Ok(BlockAddr(text.into()))
     }
+}
+
+/// Where `part`, which is a slice of `text`, starts.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 fn shared(raw: &RawValue) -> Json {

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use super::{Str, Value};
 use crate::Sort;
 
+const SMALL: usize = 16;
+
 /// Entries sorted by key. When collected, a later entry replaces an earlier one with the same key.
 #[derive(Clone, Debug, Default)]
 pub struct Fields(Rc<[(Str, Value)]>);
@@ -21,6 +23,10 @@ impl Fields {
     }
 
     pub fn position(&self, key: &str) -> Option<usize> {
+        // Names of other lengths are told apart without reading them, which beats a search in a small object.
+        if self.0.len() <= SMALL {
+            return self.0.iter().position(|(name, _)| **name == *key);
+        }
         self.0.binary_search_by(|(name, _)| (**name).cmp(key)).ok()
     }
 

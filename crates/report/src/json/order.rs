@@ -43,9 +43,9 @@ pub fn order<'a, W: Serialize>(
             id: &ids[node.index()],
             of: match &plan.order.graph[node] {
                 Node::Item(item) | Node::Done(item) => Some(plan.config.describe(*item)),
-                Node::Stored(block, _) => Some(block.to_string()),
+                Node::Stored(block) => Some(block.to_string()),
                 Node::Unchanged(change) => Some(plan.change(*change).address.to_string()),
-                Node::Step(_) | Node::Checks => None,
+                Node::Step(_) | Node::Checks | Node::SharedDependencies => None,
             },
             after: Each(waits.clone().map(|wait| &ids[wait.source().index()])),
             why: Each(waits.take(MAX_EXPLAINED).map(move |wait| why(wait.id()))),

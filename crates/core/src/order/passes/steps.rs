@@ -37,7 +37,7 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
 }
 
 fn is_cbd_delete(plan: &Plan, change: &Change) -> bool {
-    let stored = || plan.prior.object(&change.address, None).filter(|_| plan.rules.cbd_in_state);
+    let stored = || change.stored.as_ref().filter(|_| plan.rules.cbd_in_state);
     let remembered = || stored().is_some_and(|object| object.create_before_destroy);
     change.deposed.is_some()
         || change.action == Action::CreateThenDelete

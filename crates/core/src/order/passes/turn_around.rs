@@ -1,10 +1,11 @@
 //! A `create_before_destroy` delete waits for the creates, updates and reads that would have waited for it.
 
 use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
 use planwalk_lang::Diagnostic;
 
 use crate::order::draft::Draft;
-use crate::order::{Node, Rule, Turn, Wait};
+use crate::order::{Rule, Turn, Wait};
 use crate::plan::Verb;
 
 pub fn run(draft: &mut Draft) -> Result<(), Diagnostic> {
@@ -13,10 +14,15 @@ pub fn run(draft: &mut Draft) -> Result<(), Diagnostic> {
     if turns.iter().all(Option::is_none) {
         return Ok(());
     }
-    for edge in draft.graph.raw_edges().iter().filter(|edge| can_turn(edge.weight.rule)) {
-        if let (Node::Step(_), Node::Stored(..)) = (&draft.graph[edge.source()], &draft.graph[edge.target()])
-        {
-            turns[edge.target().index()] = turns[edge.source().index()];
+    let mut pending: Vec<NodeIndex> =
+        draft.graph.node_indices().filter(|node| turns[node.index()].is_some()).collect();
+    while let Some(node) = pending.pop() {
+        let onward = draft.graph.edges(node).filter(|edge| can_turn(edge.weight().rule));
+        for junction in onward.map(|edge| edge.target()).filter(|later| draft.graph[*later].is_from_state()) {
+            let turn = turns[node.index()];
+            if std::mem::replace(&mut turns[junction.index()], turn).is_none() {
+                pending.push(junction);
+            }
         }
     }
     let edges = draft.graph.raw_edges().to_vec();
