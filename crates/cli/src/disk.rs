@@ -56,10 +56,7 @@ impl Disk {
         }
         let path = self.root.join(path);
         // Opening a pipe or a device could wait for ever.
-        path.is_file()
-            .then(|| read_at_most(File::open(path).ok()?, MAX_SOURCE_BYTES).ok())
-            .flatten()
-            .map(Rc::from)
+        path.is_file().then(|| read_file(&path, MAX_SOURCE_BYTES).ok()).flatten().map(Rc::from)
     }
 }
 
@@ -108,14 +105,20 @@ impl FileSystem for Disk {
 /// A state or a plan. `-` is standard input.
 pub fn read_input(folder: &Path, path: &Path) -> io::Result<Vec<u8>> {
     if path == "-" {
-        return read_at_most(io::stdin().lock(), MAX_STATE_BYTES);
+        return read_at_most(io::stdin().lock(), MAX_STATE_BYTES, 0);
     }
-    read_at_most(File::open(folder.join(path))?, MAX_STATE_BYTES)
+    read_file(&folder.join(path), MAX_STATE_BYTES)
+}
+
+fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len().min(limit as u64);
+    read_at_most(file, limit, size as usize)
 }
 
 /// Stops one byte past the limit, which is enough for the engine to refuse the file by name.
-fn read_at_most(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read_at_most(source: impl Read, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected + 1);
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use planwalk_explain::Run;
 use planwalk_fix::{Simulator, Trial};
-use planwalk_view::{DiffKind, FileDiff, Fix, Scenario, Tone};
+use planwalk_view::{DiffKind, FileDiff, Fix, Fixes, Scenario, Tone};
 use serde::Serialize;
 
 use crate::arguments::{FixesArguments, ProjectArguments};
@@ -24,18 +24,16 @@ pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
 pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
     let fixes = planwalk_fix::fixes(&project.scenario()?, &project);
-    if !fixes.is_empty() {
+    let report = |shell: &mut Shell| {
         if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
-        return Ok(SUCCESS);
-    }
-    project.with_plan(shell, |_, _, shell| {
-        if arguments.json {
-            print_json(&[], &mut shell.out)?;
-        } else {
-            shell.out.line(Tone::Plain, "planwalk has no fix to offer for this plan.")?;
-        }
         Ok(SUCCESS)
-    })
+    };
+    // With nothing to show, the cause may be an error, which planning prints.
+    if fixes == Fixes::default() {
+        project.with_plan(shell, |_, _, shell| report(shell))
+    } else {
+        report(shell)
+    }
 }
 
 /// A fix is checked over the real folder, since a scenario holds only text, and `filemd5()` may read a zip.
@@ -51,17 +49,14 @@ impl Simulator for Project {
 
 fn run_over(project: &Project, scenario: &Scenario) -> Run {
     let files = Rc::new(project.disk.under(scenario.files.iter().collect()));
-    Run::from_outside(
-        scenario,
-        files,
-        (&project.state_name, scenario.state.as_bytes()),
-        &[],
-        &project.catalog,
-    )
+    Run::from_outside(scenario, files, project.state.with_text(&scenario.state), &[], &project.catalog)
 }
 
-fn print(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
-    for (number, fix) in (1..).zip(fixes) {
+fn print(fixes: &Fixes, out: &mut Printer) -> io::Result<()> {
+    if fixes.offered.is_empty() {
+        out.line(Tone::Plain, "planwalk has no fix to offer for this plan.")?;
+    }
+    for (number, fix) in (1..).zip(&fixes.offered) {
         out.line(Tone::Heading, &format!("Fix {number}: {}", fix.title))?;
         out.line(Tone::Plain, &fix.explanation)?;
         out.line(Tone::Comment, &fix.checked)?;
@@ -78,11 +73,14 @@ fn print(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
         }
         out.blank()?;
     }
-    Ok(())
+    fixes.rejected.iter().try_for_each(|note| out.line(Tone::Comment, note))
 }
 
 fn diff_lines(diff: &FileDiff) -> impl Iterator<Item = (Tone, String)> {
-    let head = ["--- a", "+++ b"].map(|side| (Tone::Heading, format!("{side}/{}", diff.path)));
+    let name =
+        |side: &str, exists: bool| if exists { format!("{side}/{}", diff.path) } else { "/dev/null".into() };
+    let head = [format!("--- {}", name("a", diff.exists[0])), format!("+++ {}", name("b", diff.exists[1]))];
+    let head = head.map(|line| (Tone::Heading, line));
     head.into_iter().chain(diff.lines.iter().map(|line| {
         let (tone, sign) = match line.kind {
             DiffKind::Header => (Tone::Comment, ""),
@@ -95,7 +93,7 @@ fn diff_lines(diff: &FileDiff) -> impl Iterator<Item = (Tone, String)> {
 }
 
 /// Each run's scenario is left out, since it holds the state.
-fn print_json(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
+fn print_json(fixes: &Fixes, out: &mut Printer) -> io::Result<()> {
     #[derive(Serialize)]
     struct Run<'a> {
         title: &'a str,
@@ -111,5 +109,5 @@ fn print_json(fixes: &[Fix], out: &mut Printer) -> io::Result<()> {
         let Fix { kind, title, explanation, checked, .. } = fix;
         serde_json::json!({"kind": kind, "title": title, "explanation": explanation, "checked": checked, "runs": runs.collect::<Vec<_>>()})
     };
-    out.json(&serde_json::json!({"fixes": fixes.iter().map(entry).collect::<Vec<_>>()}))
+    out.json(&serde_json::json!({"fixes": fixes.offered.iter().map(entry).collect::<Vec<_>>(), "rejected": fixes.rejected}))
 }

@@ -1,6 +1,6 @@
+use std::env;
 use std::io::{self, BufWriter};
 use std::process::ExitCode;
-use std::{env, thread};
 
 use anstream::{AutoStream, ColorChoice};
 use planwalk::{Printer, STACK_BYTES, Shell};
@@ -13,7 +13,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 fn main() -> anyhow::Result<ExitCode> {
     let folder = env::current_dir()?;
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+    let status = stacker::grow(STACK_BYTES, || {
         let (stdout, stderr) = (io::stdout(), io::stderr());
         let variables =
             env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -30,6 +30,6 @@ fn main() -> anyhow::Result<ExitCode> {
             },
         };
         planwalk::run(env::args_os().skip(1), &mut shell)
-    })?;
-    Ok(worker.join().map_or(ExitCode::from(101), ExitCode::from))
+    });
+    Ok(status.into())
 }

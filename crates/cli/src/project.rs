@@ -10,7 +10,7 @@ use petgraph::graph::NodeIndex;
 use planwalk_core::order::Step;
 use planwalk_core::provider::Catalog;
 use planwalk_core::{FileSystem, Input, Plan};
-use planwalk_explain::{Planned, Run, Unknown};
+use planwalk_explain::{Planned, Run, StateFile, Unknown};
 use planwalk_lang::Diagnostic;
 use planwalk_view::{Behaviour, RemoteApi, RunMode, Scenario, ScheduleOptions, Tone};
 
@@ -28,9 +28,7 @@ pub struct Project {
     pub inputs: Vec<Input>,
     pub disk: Rc<Disk>,
     pub catalog: Rc<dyn Catalog>,
-    pub state: Vec<u8>,
-    /// As messages show it.
-    pub state_name: String,
+    pub state: Rc<StateFile>,
     /// Where the state is or would be.
     pub state_path: PathBuf,
 }
@@ -84,29 +82,19 @@ impl Project {
         }
         add_behaviour(arguments, shell, &mut settings)?;
         let disk = Disk::new(root, std::mem::take(&mut settings.files).into_iter().collect(), is_saved);
+        let shown_name = if is_saved { "tfstate in the plan".into() } else { state_name.to_string_lossy() };
         Ok(Self {
             settings,
             inputs,
             disk: Rc::new(disk),
             catalog: Rc::new(planwalk_catalog::Library::embedded()),
-            state,
-            state_name: if is_saved {
-                "tfstate in the plan".into()
-            } else {
-                state_name.display().to_string()
-            },
+            state: StateFile::new(&shown_name, state),
             state_path: shell.folder.join(state_name),
         })
     }
 
     pub fn plan(&self) -> Run {
-        Run::from_outside(
-            &self.settings,
-            self.disk.clone(),
-            (&self.state_name, &self.state),
-            &self.inputs,
-            &self.catalog,
-        )
+        Run::from_outside(&self.settings, self.disk.clone(), self.state.clone(), &self.inputs, &self.catalog)
     }
 
     /// Plans and goes on with `proceed`, or prints why there is no plan.
@@ -116,7 +104,7 @@ impl Project {
         proceed: impl FnOnce(&Planned, &Citer, &mut Shell) -> Result<u8>,
     ) -> Result<u8> {
         let run = self.plan();
-        let citer = Citer::new(self, &run.sources);
+        let citer = Citer(&run);
         match &run.outcome {
             Ok(planned) => proceed(planned, &citer, shell),
             Err(failure) => Ok(citer.print_failure(&mut shell.err, failure).map(|()| FAILURE)?),
@@ -127,7 +115,7 @@ impl Project {
     pub fn warnings(&self, planned: &Planned) -> Vec<Diagnostic> {
         let plan = &planned.plan;
         let backend =
-            plan.config.root().declarations.settings.backend.as_ref().filter(|_| self.state.is_empty());
+            plan.config.root().declarations.settings.backend.as_ref().filter(|_| self.state.bytes.is_empty());
         let no_state = backend.map(|(kind, span)| {
             let detail = format!(
                 "The state is kept by `{kind}`, which planwalk does not read, so everything looks new."

@@ -1,24 +1,18 @@
 //! Sentences with their sources, as text and as JSON.
 
-use std::cell::OnceCell;
 use std::io;
 
-use planwalk_core::{Failure, Sources};
+use planwalk_core::Failure;
+use planwalk_explain::Run;
 use planwalk_explain::reasons::{Because, Place, explain_cycle};
 use planwalk_lang::Str;
 use planwalk_view::Tone;
 use serde::Serialize;
 
 use crate::Printer;
-use crate::project::Project;
 
 /// Turns places into files and lines.
-pub struct Citer<'a> {
-    sources: &'a Sources,
-    state: &'a [u8],
-    state_name: Str,
-    state_line_ends: OnceCell<Vec<usize>>,
-}
+pub struct Citer<'a>(pub &'a Run);
 
 #[derive(Serialize)]
 pub struct Cited {
@@ -35,28 +29,21 @@ struct Source {
     line: usize,
 }
 
-impl<'a> Citer<'a> {
-    pub fn new(project: &'a Project, sources: &'a Sources) -> Self {
-        Self {
-            sources,
-            state: &project.state,
-            state_name: project.state_name.as_str().into(),
-            state_line_ends: OnceCell::new(),
-        }
-    }
-
+impl Citer<'_> {
     pub fn cite(&self, because: Because) -> Cited {
         let source = because.place.and_then(|place| match place {
-            Place::Config(span) => self.sources.file(span.file).map(|file| Source {
+            Place::Config(span) => self.0.sources.file(span.file).map(|file| Source {
                 source: "configuration",
                 file: file.path.clone(),
                 line: file.line_starts().partition_point(|&start| start <= span.start),
             }),
             Place::State(range) => {
-                let ends =
-                    self.state_line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.state).collect());
-                let line = ends.partition_point(|&end| end < range.start as usize) + 1;
-                Some(Source { source: "state", file: self.state_name.clone(), line })
+                let file = &self.0.state_file;
+                Some(Source {
+                    source: "state",
+                    file: file.name.clone(),
+                    line: file.mark(range.start).line as usize,
+                })
             }
         });
         Cited { text: because.text, source }
@@ -81,7 +68,7 @@ impl<'a> Citer<'a> {
     }
 
     pub fn print_failure(&self, printer: &mut Printer, failure: &Failure) -> io::Result<()> {
-        printer.diagnostics(&failure.diagnostics, self.sources)?;
+        printer.diagnostics(&failure.diagnostics, &self.0.sources)?;
         let Some(cycle) = failure.cycle.as_ref().map(explain_cycle) else { return Ok(()) };
         let names: Vec<_> = cycle.links.iter().map(|link| link.label.clone()).collect();
         printer.line(Tone::Heading, "The cycle:")?;

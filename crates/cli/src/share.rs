@@ -11,7 +11,7 @@ use planwalk_core::provider::Catalog;
 use planwalk_explain::Run;
 use planwalk_lesson::Course;
 use planwalk_share::{Format, Link};
-use planwalk_view::{Position, Scenario, Tone, ViewKind};
+use planwalk_view::{Position, Tone, ViewKind};
 
 use crate::arguments::ProjectArguments;
 use crate::project::Project;
@@ -86,18 +86,15 @@ pub fn graph(arguments: &GraphArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
     let run = project.plan();
     if let Err(failure) = &run.outcome {
-        return Ok(Citer::new(&project, &run.sources)
-            .print_failure(&mut shell.err, failure)
-            .map(|()| FAILURE)?);
+        return Ok(Citer(&run).print_failure(&mut shell.err, failure).map(|()| FAILURE)?);
     }
-    let scenario = Scenario { state: String::from_utf8_lossy(&project.state).into(), ..project.settings };
     let format = match arguments.format {
         GraphFormat::Dot => Format::Dot,
         GraphFormat::Mermaid => Format::Mermaid,
         GraphFormat::Svg => Format::Svg,
     };
     shell.out.writer.write_all(
-        &planwalk_share::export(format, &scenario, run.picture(&scenario).as_ref()).map_err(Error::msg)?,
+        &planwalk_share::export(format, &project.settings, run.picture().as_ref()).map_err(Error::msg)?,
     )?;
     Ok(SUCCESS)
 }
@@ -121,8 +118,7 @@ pub fn export(arguments: &ExportArguments, shell: &mut Shell) -> Result<u8> {
     let bytes = match (format, link(&arguments.opening, shell)?) {
         (None, link) => planwalk_share::standalone_page(site::files()?, link.as_ref()).into_bytes(),
         (Some(format), Some(Link { scenario, course: None, .. })) => {
-            let picture =
-                format.needs_picture().then(|| Run::new(&scenario, &catalog()).picture(&scenario)).flatten();
+            let picture = format.needs_picture().then(|| Run::new(&scenario, &catalog()).picture()).flatten();
             planwalk_share::export(format, &scenario, picture.as_ref()).map_err(Error::msg)?
         }
         _ => anyhow::bail!("{} is made from a folder with .tf files in it.", out.display()),

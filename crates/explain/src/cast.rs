@@ -50,9 +50,10 @@ impl Cast {
         let mut cast = Self {
             config: plan.config.clone(),
             entries: entries(plan),
-            things: Vec::new(),
+            things: Vec::with_capacity(2 * plan.changes.len()),
             thing_at: vec![None; plan.order.graph.node_count()],
         };
+        let nothing: Rc<[BlockAddr]> = Rc::default();
         let mut nodes = vec![[None; 2]; plan.changes.len()];
         plan.order.steps().for_each(|(node, step)| {
             nodes[step.change.0 as usize][usize::from(step.verb.removes())] = Some(node)
@@ -77,11 +78,11 @@ impl Cast {
             let planned = change
                 .filter(|change| change.action != Action::NoOp && !change.after.is_null())
                 .map(|change| change.after.clone());
-            let dependencies = plan
-                .prior
-                .object(&entry.address, entry.deposed.as_ref())
-                .map(|it| it.dependencies.clone())
-                .unwrap_or_default();
+            let object = match change {
+                Some(change) => change.stored.as_ref(),
+                None => plan.prior.object(&entry.address, entry.deposed.as_ref()),
+            };
+            let dependencies = object.map_or_else(|| nothing.clone(), |it| it.dependencies.clone());
             let first = cast.things.len();
             let thing = Thing { entry: at, before, planned, write, removal, dependencies };
             if change.is_some_and(|change| change.action.is_replace()) {
@@ -91,7 +92,7 @@ impl Cast {
                     planned: thing.planned.clone(),
                     write,
                     removal: None,
-                    dependencies: Rc::default(),
+                    dependencies: nothing.clone(),
                 };
                 cast.things.extend([Thing { planned: None, write: None, ..thing }, new]);
             } else {

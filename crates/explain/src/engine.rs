@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
-use planwalk_fix::{Simulator, Trial};
-use planwalk_view::{self as view, Query, Reason, Request, Response, Scenario};
+use planwalk_view::{self as view, Query, Request, Response, Scenario};
 
 use crate::locate::Locator;
 use crate::picture::{Drawn, plan_text};
-use crate::{Run, details, examples, masking, outcome};
+use crate::{Replanner, Run, details, examples, masking, outcome};
 
 /// Compare shows two scenarios at once, and asks about both.
 const REMEMBERED_RUNS: usize = 2;
@@ -28,20 +27,23 @@ struct Remembered {
 
 impl Engine {
     pub fn new(catalog: Rc<impl Catalog + 'static>) -> Self {
-        Self { replanner: Replanner(catalog), remembered: Vec::new() }
+        Self { replanner: Replanner::new(catalog), remembered: Vec::new() }
     }
 
     pub fn answer(&mut self, request: &Request) -> Response {
         let Request { scenario, query } = request;
+        self.replanner.expect_state(&scenario.state);
         let answer = match query {
             Query::Examples => Ok(Response::Examples(examples::all(&self.replanner))),
             Query::Fixes => Ok(Response::Fixes(planwalk_fix::fixes(scenario, &self.replanner))),
             Query::EditState(operation) => {
                 planwalk_fix::edit_state(&scenario.state, operation).map(Response::EditedState)
             }
-            Query::MaskState => masking::mask(&scenario.state, &self.replanner.0).map(Response::StateText),
+            Query::MaskState => {
+                masking::mask(&scenario.state, &self.replanner.catalog).map(Response::StateText)
+            }
             Query::UnmaskState(edited) => {
-                Ok(Response::StateText(masking::unmask(edited, &scenario.state, &self.replanner.0)))
+                Ok(Response::StateText(masking::unmask(edited, &scenario.state, &self.replanner.catalog)))
             }
             _ => self.recall(scenario).answer(query).ok_or_else(|| NO_PLAN.to_owned()),
         };
@@ -56,7 +58,7 @@ impl Engine {
             .map(|at| self.remembered.remove(at));
         self.remembered.drain(..self.remembered.len().saturating_sub(REMEMBERED_RUNS - 1));
         self.remembered.push(known.unwrap_or_else(|| {
-            let run = Run::new(scenario, &self.replanner.0);
+            let run = self.replanner.run(scenario);
             Remembered {
                 scenario: scenario.clone(),
                 drawn: run.outcome.as_ref().ok().map(|it| Drawn::new(&it.plan)),
@@ -69,7 +71,7 @@ impl Engine {
 
 impl Remembered {
     fn answer(&self, query: &Query) -> Option<Response> {
-        let locator = Locator::new(&self.run, &self.scenario);
+        let locator = Locator::new(&self.run);
         if *query == Query::Picture {
             return Some(Response::Outcome(Box::new(outcome::outcome(
                 &self.run,
@@ -93,52 +95,8 @@ impl Remembered {
 }
 
 impl Run {
-    /// `scenario` has the settings and the text of the state that the run was made from.
-    pub fn picture(&self, scenario: &Scenario) -> Option<view::Picture> {
+    pub fn picture(&self) -> Option<view::Picture> {
         let drawn = Drawn::new(&self.outcome.as_ref().ok()?.plan);
-        outcome::outcome(self, Some(&drawn), &Locator::new(self, scenario)).picture
-    }
-}
-
-/// Plans and applies scenarios for the fixes to be checked against.
-pub struct Replanner(pub Rc<dyn Catalog>);
-
-impl Simulator for Replanner {
-    fn plan(&self, scenario: &Scenario) -> Trial {
-        Run::new(scenario, &self.0).into_trial()
-    }
-
-    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
-        Run::new(scenario, &self.0).next_scenario(scenario)
-    }
-}
-
-impl Run {
-    pub fn into_trial(self) -> Trial {
-        let outcome = self.outcome;
-        let warnings =
-            outcome.iter().flat_map(|planned| planned.hazards().iter().map(move |hazard| (planned, hazard)));
-        let hazard = |(planned, hazard): (&crate::Planned, &crate::hazards::Hazard)| view::Hazard {
-            kind: hazard.kind,
-            when: hazard.when,
-            steps: hazard.steps(&planned.plan),
-            reason: Reason { text: String::new(), location: None },
-            strikes_at: None,
-            lose_by_holding_back: Vec::new(),
-        };
-        let hazards =
-            warnings.filter(|(_, hazard)| hazard.kind != view::HazardKind::Gap).map(hazard).collect();
-        Trial { hazards, outcome: outcome.map(|planned| planned.plan) }
-    }
-
-    /// What follows `scenario`, which is the one that was run.
-    pub fn next_scenario(&self, scenario: &Scenario) -> Option<Scenario> {
-        let planned = self.outcome.as_ref().ok()?;
-        let is_unwritten = planned.apply_skipped().is_some();
-        Some(scenario.after_apply(if is_unwritten {
-            scenario.state.clone()
-        } else {
-            planned.next_state().to_json()
-        }))
+        outcome::outcome(self, Some(&drawn), &Locator::new(self)).picture
     }
 }

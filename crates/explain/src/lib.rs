@@ -15,10 +15,15 @@ mod options;
 mod outcome;
 mod picture;
 pub mod reasons;
+mod replanner;
+mod ruler;
 mod run;
 mod schedule;
+mod state_file;
 
-pub use engine::{Engine, Replanner};
+pub use engine::Engine;
 pub use outcome::Unknown;
+pub use replanner::Replanner;
 pub use run::{Planned, Run};
 pub use schedule::{Moment, Simulation};
+pub use state_file::StateFile;

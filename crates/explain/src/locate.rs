@@ -1,65 +1,49 @@
 //! Turns byte offsets into the lines and UTF-16 offsets that an editor counts.
 
-use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use planwalk_core::{SourceFile, Sources};
+use planwalk_core::SourceFile;
 use planwalk_lang::{Diagnostic, FileId, Severity, Span};
-use planwalk_view::{self as view, Document, Location, Scenario};
+use planwalk_view::{self as view, Document, Location};
 use rustc_hash::FxHashMap;
 
 use crate::Run;
 use crate::reasons::{Because, Place};
-
-/// Between two of these, offsets are counted out.
-const CHECKPOINT_BYTES: usize = 256;
+use crate::ruler::{Mark, Ruler};
 
 pub struct Locator<'a> {
-    sources: &'a Sources,
-    state_name: &'a str,
-    scenario: &'a Scenario,
-    state: OnceCell<Ruler>,
+    run: &'a Run,
     files: RefCell<FxHashMap<FileId, Option<RuledFile>>>,
 }
 
 type RuledFile = (Rc<SourceFile>, Ruler);
 
-/// The line and the editor's offset at every checkpoint.
-struct Ruler(Vec<(u32, u32)>);
-
 impl<'a> Locator<'a> {
-    pub fn new(run: &'a Run, scenario: &'a Scenario) -> Self {
-        Self {
-            sources: &run.sources,
-            state_name: &run.state_name,
-            scenario,
-            state: OnceCell::new(),
-            files: RefCell::default(),
-        }
+    pub fn new(run: &'a Run) -> Self {
+        Self { run, files: RefCell::default() }
     }
 
     pub fn span(&self, span: Span) -> Option<Location> {
         let mut files = self.files.borrow_mut();
-        let load = || self.sources.file(span.file).map(|file| (file.clone(), Ruler::new(&file.text)));
+        let load = || self.run.sources.file(span.file).map(|it| (it.clone(), Ruler::new(it.text.as_bytes())));
         let (file, ruler) = files.entry(span.file).or_insert_with(load).as_ref()?;
-        let document = match &*file.path {
-            path if path == self.state_name => Document::State,
+        let document = match &file.path {
+            path if *path == self.run.state_file.name => Document::State,
             path if path.starts_with('<') => return None,
-            path => Document::File(path.to_owned()),
+            path => Document::File(path.to_string()),
         };
-        Some(ruler.locate(&file.text, document, span.range()))
+        let mark = |byte| ruler.mark(file.text.as_bytes(), byte as usize);
+        Some(location(document, mark(span.start), mark(span.end)))
     }
 
     pub fn place(&self, place: &Place) -> Option<Location> {
-        let text = &self.scenario.state;
+        let state = &self.run.state_file;
         match place {
             Place::Config(span) => self.span(*span),
-            Place::State(range) => Some(self.state.get_or_init(|| Ruler::new(text)).locate(
-                text,
-                Document::State,
-                range.start as usize..range.end as usize,
-            )),
+            Place::State(range) => {
+                Some(location(Document::State, state.mark(range.start), state.mark(range.end)))
+            }
         }
     }
 
@@ -79,40 +63,6 @@ impl<'a> Locator<'a> {
     }
 }
 
-impl Ruler {
-    fn new(text: &str) -> Self {
-        let mut at = (1, 0);
-        let starts = (0..=text.len()).step_by(CHECKPOINT_BYTES);
-        Self(
-            starts
-                .map(|start| {
-                    let here = at;
-                    at = advance(text, at, start..start + CHECKPOINT_BYTES);
-                    here
-                })
-                .collect(),
-        )
-    }
-
-    fn locate(&self, text: &str, document: Document, range: Range<usize>) -> Location {
-        let [(line, from), (_, to)] = [range.start, range.end].map(|offset| {
-            let checkpoint = offset.min(text.len()) / CHECKPOINT_BYTES;
-            advance(text, self.0[checkpoint], checkpoint * CHECKPOINT_BYTES..offset)
-        });
-        Location { document, line, from, to }
-    }
-}
-
-fn advance(text: &str, (mut line, mut units): (u32, u32), range: Range<usize>) -> (u32, u32) {
-    let bytes = text.as_bytes();
-    for at in range.start..range.end.min(bytes.len()) {
-        line += u32::from(bytes[at] == b'\n');
-        units += match bytes[at] {
-            b'\r' if bytes.get(at + 1) == Some(&b'\n') => 0,
-            0x80..=0xbf => 0,
-            0xf0.. => 2,
-            _ => 1,
-        };
-    }
-    (line, units)
+fn location(document: Document, start: Mark, end: Mark) -> Location {
+    Location { document, line: start.line, from: start.offset, to: end.offset }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
+use planwalk_core::state::offset_in;
 use planwalk_core::{Providers, State};
 use planwalk_lang::{Marks, Sort, Value, json};
 use serde_json::value::RawValue;
@@ -139,8 +140,4 @@ fn members(raw: &str) -> BTreeMap<String, &str> {
 
 fn elements(raw: &str) -> Vec<&str> {
     serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default().into_iter().map(RawValue::get).collect()
-}
-
-fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }

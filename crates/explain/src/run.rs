@@ -4,27 +4,27 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
-use planwalk_core::{Config, Failure, FileSystem, Input, MemoryFiles, Plan, Sources, State};
+use planwalk_core::{Config, Failure, FileSystem, Input, Plan, Sources, State};
 use planwalk_view::Scenario;
 
 use crate::cast::Cast;
 use crate::hazards::{self, Hazard};
 use crate::options::{options, providers};
 use crate::schedule::{self, Simulation};
+use crate::{Replanner, StateFile};
 
 pub struct Run {
     pub sources: Rc<Sources>,
     /// There if the files load, even if planning then fails.
     pub config: Option<Rc<Config>>,
     pub outcome: Result<Planned, Failure>,
-    /// What diagnostics call the state.
-    pub(crate) state_name: String,
+    pub state_file: Rc<StateFile>,
 }
 
 pub struct Planned {
     pub plan: Plan,
     /// The state as it was given.
-    pub state: State,
+    pub state: Rc<State>,
     pub(crate) settings: Settings,
     cast: OnceCell<Cast>,
     hazards: OnceCell<Vec<Hazard>>,
@@ -41,25 +41,22 @@ pub(crate) struct Settings {
 
 impl Run {
     pub fn new(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Self {
-        let files = Rc::new(scenario.files.iter().collect::<MemoryFiles>());
-        Self::from_outside(scenario, files, ("terraform.tfstate", scenario.state.as_bytes()), &[], catalog)
+        Replanner::new(catalog.clone()).run(scenario)
     }
 
-    /// Takes only the settings from `scenario`. `state` is a name for messages, and the bytes.
+    /// Takes only the settings from `scenario`.
     pub fn from_outside(
         scenario: &Scenario,
         files: Rc<dyn FileSystem>,
-        state: (&str, &[u8]),
+        state_file: Rc<StateFile>,
         inputs: &[Input],
         catalog: &Rc<dyn Catalog>,
     ) -> Self {
         let (sources, options) = (Sources::new(files), options(scenario, inputs));
         let loaded = Config::load_with_inputs(&sources, &options.inputs);
         let config = loaded.as_ref().ok().cloned();
-        let (state_name, bytes) = state;
         let outcome = loaded.and_then(|config| {
-            let state =
-                State::parse(bytes).map_err(|error| error.into_diagnostic(&sources, state_name, bytes))?;
+            let state = state_file.state(&sources)?;
             let plan = planwalk_core::plan(&config, &state, &options, &providers(scenario, catalog)?)?;
             let settings = Settings {
                 api: scenario.api.clone(),
@@ -76,7 +73,7 @@ impl Run {
                 simulation: OnceCell::new(),
             })
         });
-        Self { sources, config, outcome, state_name: state_name.to_owned() }
+        Self { sources, config, outcome, state_file }
     }
 }
 

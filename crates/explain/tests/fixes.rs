@@ -13,7 +13,7 @@ use planwalk_fix::{edit_state, fixes, moved_blocks};
 use planwalk_view::{ApiRule, BehavesLike, Files, Fix, FixKind, Scenario, StateOperation};
 
 fn fix_of(scenario: &Scenario, kind: FixKind) -> Fix {
-    let offered = fixes(scenario, &Replanner(catalog()));
+    let offered = fixes(scenario, &Replanner::new(catalog())).offered;
     offered.into_iter().find(|fix| fix.kind == kind).unwrap_or_else(|| panic!("no {kind:?} fix"))
 }
 
@@ -203,7 +203,7 @@ fn equal_or_different_objects_are_not_guessed_between() {
         format!("resource \"terraform_data\" \"{name}\" {{\n  input = \"{input}\"\n}}\n")
     };
     let moves = |before: String, after: String| {
-        moved_blocks(&edited(&before, &after), &Replanner(catalog())).unwrap()
+        moved_blocks(&edited(&before, &after), &Replanner::new(catalog())).unwrap()
     };
     assert_eq!(moves(block("a", "x") + &block("b", "x"), block("c", "x")), "");
     assert_eq!(moves(block("a", "x"), block("c", "x") + &block("d", "x")), "");

@@ -80,10 +80,10 @@ fn trouble(scenario: &Scenario) -> Option<(usize, usize)> {
 
 #[test]
 fn every_fix_that_is_offered_passes_a_plan_of_its_own() {
-    let simulator = Replanner(catalog());
+    let simulator = Replanner::new(catalog());
     let mut offered = 0;
     for (name, scenario) in recorded_rounds(&GROUPS) {
-        for fix in fixes(&scenario, &simulator) {
+        for fix in fixes(&scenario, &simulator).offered {
             let mut state = fix.runs[0].scenario.state.clone();
             let (mut hazards, mut deletes) = (0, 0);
             for run in fix.runs {

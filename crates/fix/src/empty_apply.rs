@@ -4,7 +4,8 @@ use planwalk_core::Action;
 use planwalk_core::address::Mode;
 use planwalk_view::{BehavesLike, FixKind, RunMode, RunOptions};
 
-use crate::check::{Baseline, Candidate, Goal, Run};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run};
 use crate::text;
 
 const DUMMY_FILE: &str = "dummy.tf";

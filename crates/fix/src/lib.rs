@@ -1,6 +1,8 @@
 //! Fixes for hazards, churn and cycles. Each is an edit of the user's own text, and is offered only
 //! after planning it again has shown the trouble gone and nothing new broken.
 
+mod baseline;
+mod candidate;
 mod cbd;
 mod check;
 mod diff;
@@ -8,15 +10,18 @@ mod empty_apply;
 mod for_each;
 mod moves;
 mod renumber;
+mod score;
 mod shell;
 mod split;
 mod state;
 mod text;
 
-use check::{Baseline, Candidate};
+use baseline::Baseline;
+use candidate::Candidate;
+use check::Rejection;
 pub use moves::{displaced_values, moved_blocks};
-use planwalk_core::{Cycle, Failure, Plan};
-use planwalk_view::{Fix, Hazard, RunMode, Scenario};
+use planwalk_core::{ChangeId, Cycle, Failure, Plan};
+use planwalk_view::{FixKind, Fixes, HazardKind, RunMode, Scenario, When};
 pub use state::edit_state;
 
 /// Plans and applies scenarios, so that this crate need not know how hazards are judged.
@@ -28,7 +33,18 @@ pub trait Simulator {
 
 pub struct Trial {
     pub outcome: Result<Plan, Failure>,
-    pub hazards: Vec<Hazard>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A hazard other than a gap, with the changes of its steps.
+#[derive(Clone, Copy)]
+pub struct Warning {
+    pub kind: HazardKind,
+    pub when: When,
+    /// The delete of what is in use, or the create that clashes.
+    pub step: ChangeId,
+    /// The step that would have to come first.
+    pub guard: Option<ChangeId>,
 }
 
 impl Trial {
@@ -42,34 +58,46 @@ impl Trial {
     }
 }
 
-type Proposer = fn(&Baseline) -> Vec<Candidate>;
-
-/// Those that keep objects alive come first.
-const PROPOSERS: [Proposer; 7] = [
-    moves::propose,
-    for_each::propose,
-    renumber::propose,
-    cbd::propose,
-    moves::propose_for_near_match,
-    split::propose,
-    empty_apply::propose,
-];
-
-/// Every fix that passes its check.
-pub fn fixes(scenario: &Scenario, simulator: &dyn Simulator) -> Vec<Fix> {
+/// Every fix that passes its check. Those that keep objects alive come first.
+pub fn fixes(scenario: &Scenario, simulator: &dyn Simulator) -> Fixes {
     let trial = simulator.plan(scenario);
     let baseline =
         Baseline::new(scenario, &trial, simulator).filter(|_| scenario.run.mode != RunMode::Destroy);
-    let Some(baseline) = baseline else { return Vec::new() };
-    let mut found: Vec<Fix> = Vec::new();
-    for propose in PROPOSERS {
-        // A proposer lists alternatives of one kind from the best down.
-        let first_of_kind = found.len();
-        for candidate in propose(&baseline) {
-            if found[first_of_kind..].iter().all(|fix| fix.title != candidate.title) {
-                found.extend(baseline.check(candidate));
+    let Some(baseline) = baseline else { return Fixes::default() };
+    let mut found = Fixes::default();
+    let mut consider = |propose: Proposer| consider(&baseline, propose, &mut found);
+    consider(moves::propose);
+    consider(for_each::propose);
+    consider(renumber::propose);
+    if !consider(cbd::propose_for_all) {
+        consider(cbd::propose_for_each);
+    }
+    consider(cbd::propose_removal);
+    consider(moves::propose_for_near_match);
+    consider(split::propose);
+    consider(empty_apply::propose);
+    found
+}
+
+/// Lists alternatives with the same title from the best down.
+type Proposer = fn(&Baseline) -> Vec<Candidate>;
+
+/// Whether any of the proposals passed.
+fn consider(baseline: &Baseline, propose: Proposer, found: &mut Fixes) -> bool {
+    let known = found.offered.len();
+    for candidate in propose(baseline) {
+        let (kind, title) = (candidate.kind, candidate.title.clone());
+        if found.offered[known..].iter().any(|fix| fix.title == title) {
+            continue;
+        }
+        match baseline.check(candidate) {
+            Ok(fix) => found.offered.push(fix),
+            // People reach for this flag first, so they should hear why it is no cure.
+            Err(Rejection::Harmful(harm)) if kind == FixKind::CreateBeforeDestroy => {
+                found.rejected.push(format!("Tried: {title}. {harm}"));
             }
+            Err(_) => {}
         }
     }
-    found
+    found.offered.len() > known
 }

@@ -7,7 +7,8 @@ use planwalk_core::config::Repetition;
 use planwalk_core::{Action, Change, Plan};
 use planwalk_view::{FixKind, Scenario};
 
-use crate::check::{Baseline, Candidate, Goal, Run, listed};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run, listed};
 use crate::moves::matching;
 use crate::state::{Editor, renumber};
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use planwalk_core::plan::Verb;
 use planwalk_view::{FixKind, HazardKind, RunMode, RunOptions};
 
-use crate::check::{Baseline, Candidate, Goal, Run, listed};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run, listed};
 
 /// Each way to split costs two plans and an apply.
 const MAX_STEPS_TRIED: usize = 6;
@@ -20,7 +21,8 @@ pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
     let looped = cycle.iter().take(MAX_STEPS_TRIED);
     let doomed = looped.clone().filter(|change| change.action.verbs().contains(&Verb::Delete));
     let second_steps = |kind| {
-        baseline.hazards(kind).filter_map(|steps| Some(steps.get(1)?.address.resource.to_string())).collect()
+        let resources: BTreeSet<_> = baseline.guards(kind).map(|change| &change.address.resource).collect();
+        resources.iter().map(ToString::to_string).collect()
     };
     let mut ways: Vec<(RunMode, BTreeSet<String>)> = Vec::new();
     ways.extend(looped.map(|change| (RunMode::Normal, [change.address.resource.to_string()].into())));

@@ -67,7 +67,3 @@ fn with_line_ends_of(file: &str, text: &str) -> String {
         text.contains('\n') && file.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
 }
-
-pub fn in_folder(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}

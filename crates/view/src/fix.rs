@@ -4,6 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fixes {
+    pub offered: Vec<Fix>,
+    /// Sentences on usual cures that would do harm here.
+    pub rejected: Vec<String>,
+}
+
 /// A change that was planned again and seen to work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fix {
@@ -44,6 +51,8 @@ pub struct FixRun {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileDiff {
     pub path: String,
+    /// Whether the file is there before, and after.
+    pub exists: [bool; 2],
     pub lines: Vec<DiffLine>,
 }
 
@@ -55,7 +64,7 @@ pub struct DiffLine {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DiffKind {
-    /// A hunk's `@@` line.
+    /// A hunk's `@@` line, or the note on a missing line end.
     Header,
     Same,
     Removed,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Chain, Details, EditedState, Fix, Outcome, PlanText, Scenario, StateOperation};
+use crate::{Chain, Details, EditedState, Fixes, Outcome, PlanText, Scenario, StateOperation};
 
 /// Each request stands alone. The engine remembers its last plan, so asking more about it is cheap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub enum Response {
     PlanText(PlanText),
     Details(Details),
     Chain(Chain),
-    Fixes(Vec<Fix>),
+    Fixes(Fixes),
     EditedState(EditedState),
     StateText(String),
     Examples(Vec<Example>),

@@ -23,7 +23,7 @@ pub fn run(arguments: &PlanArguments, shell: &mut Shell) -> Result<u8> {
         project => project?,
     };
     let run = project.plan();
-    let citer = Citer::new(&project, &run.sources);
+    let citer = Citer(&run);
     let planned = match &run.outcome {
         Ok(planned) => planned,
         Err(failure) if arguments.json => {

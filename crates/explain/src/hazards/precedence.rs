@@ -5,6 +5,9 @@ use petgraph::graph::NodeIndex;
 use planwalk_core::order::Order;
 use planwalk_lang::Sort;
 
+/// How many waits of a node are looked at before the pair is left to the sweep.
+const MAX_NEAR_WAITS: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precedence {
     Before,
@@ -54,16 +57,17 @@ pub fn compare(order: &Order, pairs: &[(NodeIndex, NodeIndex)]) -> Vec<Precedenc
     (0..pairs.len()).map(verdict).collect()
 }
 
-/// Most related steps are joined directly or by one junction, which takes no search.
+/// Most related steps are joined by a junction or two, which takes no search of the whole graph.
 fn near(order: &Order, pairs: &[(NodeIndex, NodeIndex)]) -> Vec<bool> {
-    let mut marked_for = vec![usize::MAX; order.graph.node_count()];
+    let graph = &order.graph;
+    let next = |node, direction| graph.neighbors_directed(node, direction).take(MAX_NEAR_WAITS);
+    let mut marked_for = vec![usize::MAX; graph.node_count()];
     let is_near = |(at, &(earlier, later)): (usize, &(NodeIndex, NodeIndex))| {
-        order
-            .graph
-            .neighbors_directed(earlier, Outgoing)
-            .chain([earlier])
-            .for_each(|node| marked_for[node.index()] = at);
-        order.graph.neighbors_directed(later, Incoming).any(|node| marked_for[node.index()] == at)
+        next(earlier, Outgoing).chain([earlier]).for_each(|node| marked_for[node.index()] = at);
+        let is_marked = |node: NodeIndex| marked_for[node.index()] == at;
+        let joins_marked =
+            |node: NodeIndex| graph[node].is_from_state() && next(node, Incoming).any(is_marked);
+        next(later, Incoming).any(is_marked) || next(later, Incoming).any(joins_marked)
     };
     pairs.iter().enumerate().map(is_near).collect()
 }

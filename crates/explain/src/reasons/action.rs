@@ -1,5 +1,8 @@
 //! Why an instance has its action, back to the change that began it.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use petgraph::Direction::Incoming;
 use petgraph::visit::EdgeRef;
 use planwalk_core::address::Mode;
@@ -7,7 +10,7 @@ use planwalk_core::config::{ItemId, ItemKind, ModuleId};
 use planwalk_core::links::LinkKind;
 use planwalk_core::provider::attribute_name;
 use planwalk_core::{Action, Change, Plan, PlanMode, Reason};
-use planwalk_lang::{Sort, Span};
+use planwalk_lang::{Sort, Span, sentence};
 use rustc_hash::FxHashSet;
 
 use super::{Because, Place};
@@ -31,9 +34,7 @@ pub fn action_reason(plan: &Plan, change: &Change) -> Because {
             .and_then(|item| plan.config.resource(item)?.repetition.expr())
             .map(|it| Place::Config(it.span()))
     };
-    let attribute = || changed_argument(plan, change);
-    let at_attribute = || attribute().and_then(|(_, span)| span).map(Place::Config);
-    let (why, place) = match (change.action, change.reason) {
+    let (why, place): (Cow<str>, _) = match (change.action, change.reason) {
         (Action::Forget, _) => (
             "is forgotten: a `removed` block takes it out of the state, and leaves the object alone".into(),
             cause(),
@@ -51,9 +52,10 @@ pub fn action_reason(plan: &Plan, change: &Change) -> Because {
         (Action::NoOp, _) => ("matches the configuration, so it has no step".into(), block()),
         (_, Some(Reason::Tainted)) => ("is replaced, since the state marks it as tainted".into(), object()),
         (_, Some(Reason::Requested)) => ("is replaced, since the run asks for that".into(), block()),
-        (_, Some(Reason::Triggered)) => {
-            (format!("is replaced, since {} changes and `replace_triggered_by` lists it", culprit()), cause())
-        }
+        (_, Some(Reason::Triggered)) => (
+            format!("is replaced, since {} changes and `replace_triggered_by` lists it", culprit()).into(),
+            cause(),
+        ),
         (_, Some(Reason::NoResourceConfig)) => {
             ("is deleted: the state has it, and its block has left the configuration".into(), object())
         }
@@ -73,28 +75,33 @@ pub fn action_reason(plan: &Plan, change: &Change) -> Because {
             ("is deleted, since its key does not fit the block's `count` or `for_each`".into(), repetition())
         }
         (_, Some(Reason::DependencyPending)) => {
-            (format!("is read during the apply, since {} has a change pending", culprit()), cause())
+            (format!("is read during the apply, since {} has a change pending", culprit()).into(), cause())
         }
         (_, Some(Reason::CheckNested)) => {
             ("stands in a `check` block, so it is read again on every apply".into(), block())
         }
         (action, _) => {
-            let name = attribute().map_or("an argument".to_owned(), |(name, _)| format!("`{name}`"));
-            let how = if is_unknown_argument(plan, change) { "is known only after apply" } else { "changes" };
+            let argument = changed_argument(plan, change);
+            let name = fmt::from_fn(|f| match &argument {
+                Some((name, _)) => write!(f, "`{name}`"),
+                None => f.write_str("an argument"),
+            });
+            let is_unknown = argument.as_ref().is_some_and(|(name, _)| is_unknown_argument(change, name));
+            let how = if is_unknown { "is known only after apply" } else { "changes" };
             let why = match action {
                 Action::Read => format!("is read during the apply, since {name} is not known until then"),
                 Action::Update if change.undecided_paths.is_empty() => {
-                    format!("is updated in place, since {name} {how}")
+                    sentence!("is updated in place, since {name} {how}")
                 }
                 Action::Update => format!(
                     "is shown as an update, since {name} {how}; whether that replaces it is not known"
                 ),
-                _ => format!("is replaced, since {name} {how}, which forces replacement"),
+                _ => sentence!("is replaced, since {name} {how}, which forces replacement"),
             };
-            (why, at_attribute())
+            (why.into(), argument.as_ref().and_then(|(_, span)| span.map(Place::Config)))
         }
     };
-    Because { text: format!("`{address}` {why}."), place: place.or_else(block).or_else(object) }
+    Because { text: sentence!("`{address}` {why}."), place: place.or_else(block).or_else(object) }
 }
 
 /// The reason for the action, and then for each change that led to it.
@@ -144,17 +151,17 @@ fn changed_argument(plan: &Plan, change: &Change) -> Option<(String, Option<Span
         .or_else(removed)
 }
 
-fn is_unknown_argument(plan: &Plan, change: &Change) -> bool {
-    let value =
-        changed_argument(plan, change).and_then(|(name, _)| change.after.get(name.split('.').next()?));
+fn is_unknown_argument(change: &Change, name: &str) -> bool {
+    let value = name.split('.').next().and_then(|attribute| change.after.get(attribute));
     value.is_some_and(|value| !value.is_wholly_known())
 }
 
 /// Follows the references of an unknown argument, through locals, variables and outputs, to a pending change.
 fn source_of_unknown<'a>(plan: &'a Plan, change: &Change, chain: &mut Vec<Because>) -> Option<&'a Change> {
-    let is_caused = !matches!(change.action, Action::Create | Action::Delete | Action::NoOp)
-        && is_unknown_argument(plan, change);
-    let within = changed_argument(plan, change).filter(|_| is_caused)?.1?;
+    let is_caused = !matches!(change.action, Action::Create | Action::Delete | Action::NoOp);
+    let within = changed_argument(plan, change)
+        .filter(|(name, _)| is_caused && is_unknown_argument(change, name))?
+        .1?;
     let graph = &plan.config.links.graph;
     let mut seen = FxHashSet::default();
     // A link is made once for each pair, so the argument's own references are looked up by name.

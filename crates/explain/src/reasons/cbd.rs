@@ -54,7 +54,7 @@ pub fn cbd_chain(plan: &Plan, change: &Change) -> Vec<Because> {
 }
 
 fn stored_flag(plan: &Plan, change: &Change) -> Option<Because> {
-    let object = plan.prior.object(&change.address, None)?;
+    let object = change.stored.as_ref()?;
     let address = &change.address;
     let text = match (object.create_before_destroy, plan.rules.cbd_in_state) {
         (true, true) => format!(

@@ -54,6 +54,6 @@ impl Place {
     }
 
     fn of_object(change: &Change) -> Option<Self> {
-        change.place.attributes.clone().map(Self::State)
+        change.stored.as_ref()?.place.attributes.clone().map(Self::State)
     }
 }

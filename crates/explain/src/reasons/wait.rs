@@ -18,8 +18,10 @@ pub fn path_reasons(plan: &Plan, path: &[EdgeIndex]) -> Vec<Because> {
     let mut edges = path.iter().copied();
     while let Some(edge) = edges.next() {
         let (earlier, mut later) = ends(edge);
-        if matches!(graph[later], Node::Stored(..)) {
-            later = edges.next().map_or(later, |next| ends(next).1);
+        while graph[later].is_from_state()
+            && let Some(next) = edges.next()
+        {
+            later = ends(next).1;
         }
         if graph[edge].rule != Rule::Member {
             reasons.push(between(plan, edge, earlier, later));
@@ -40,14 +42,17 @@ pub fn wait_reason(plan: &Plan, edge: EdgeIndex) -> Because {
     let graph = &plan.order.graph;
     let (earlier, later) = graph.edge_endpoints(edge).unwrap_or_default();
     let wait = graph[edge];
-    let is_stored = |node| matches!(graph[node], Node::Stored(..));
-    let change = change_at(plan, earlier).or_else(|| change_at(plan, later));
-    let Some(change) = change.filter(|_| wait.rule == Rule::Member || is_stored(earlier) || is_stored(later))
-    else {
-        return between(plan, edge, earlier, later);
+    let [dependent, dependency] = if is_dependent_first(wait) { [earlier, later] } else { [later, earlier] };
+    let change = match wait.source {
+        Source::State(id) if graph[earlier].is_from_state() || graph[later].is_from_state() => {
+            Some(plan.change(id))
+        }
+        _ if wait.rule == Rule::Member => change_at(plan, earlier).or_else(|| change_at(plan, later)),
+        _ => None,
     };
+    let Some(change) = change else { return between(plan, edge, earlier, later) };
     let own_place = || Place::of_block(plan, change).or_else(|| Place::of_object(change));
-    if wait.rule == Rule::Member || is_stored(if is_dependent_first(wait) { earlier } else { later }) {
+    if wait.rule == Rule::Member || (graph[dependent].is_from_state() && !graph[dependency].is_from_state()) {
         return Because { text: "The step is one of this block's.".to_owned(), place: own_place() };
     }
     let text = match (wait.rule, wait.turned) {
@@ -66,12 +71,7 @@ fn is_dependent_first(wait: Wait) -> bool {
 
 /// A deposed object is ordered by the dependencies of its instance's current one.
 fn stored_dependencies(plan: &Plan, change: &Change) -> Option<Place> {
-    let place = if change.deposed.is_some() {
-        &plan.prior.object(&change.address, None)?.place
-    } else {
-        &change.place
-    };
-    place.dependencies.clone().map(Place::State)
+    plan.current_object(change)?.place.dependencies.clone().map(Place::State)
 }
 
 fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -> Because {
@@ -153,7 +153,8 @@ fn name(plan: &Plan, node: NodeIndex) -> impl Display {
     fmt::from_fn(move |f| match (&plan.order.graph[node], change_at(plan, node)) {
         (_, Some(change)) => write!(f, "`{}`", change.address),
         (Node::Item(item) | Node::Done(item), _) => write!(f, "`{}`", plan.config.describe(*item)),
-        (Node::Stored(block, _), _) => write!(f, "`{block}`"),
+        (Node::Stored(block), _) => write!(f, "`{block}`"),
+        (Node::SharedDependencies, _) => f.write_str("several blocks"),
         _ => f.write_str("every create and update"),
     })
 }

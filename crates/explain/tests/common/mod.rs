@@ -34,7 +34,7 @@ pub fn example(name: &str) -> Scenario {
 pub fn edited(before: &str, after: &str) -> Scenario {
     let files =
         |text: &str| case::parse(&format!("-- main.tf --\n{text}\n$ plan\n")).unwrap().remove(0).files;
-    let applied = Replanner(catalog()).apply(&Scenario { files: files(before), ..Scenario::default() });
+    let applied = Replanner::new(catalog()).apply(&Scenario { files: files(before), ..Scenario::default() });
     Scenario { files: files(after), ..applied.expect("the first configuration plans") }
 }
 

@@ -10,7 +10,8 @@ use planwalk_core::address::BlockAddr;
 use planwalk_core::{Action, Change, Config};
 use planwalk_view::{Files, FixKind, HazardKind, RunMode, RunOptions, Scenario};
 
-use crate::check::{Baseline, Candidate, Goal, Run, listed};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run, listed};
 use crate::text::Edits;
 
 /// Each costs several plans to check.
@@ -19,25 +20,27 @@ const MAX_BLOCKS_TRIED_ALONE: usize = 3;
 /// The deletes to reorder, by block.
 type Deletes<'a> = BTreeMap<BlockAddr, Vec<&'a Change>>;
 
-pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
-    let first_steps = |kind| baseline.hazards(kind).filter_map(|steps| steps.first().copied());
-    let in_use = first_steps(HazardKind::InUse)
-        .chain(baseline.cycle().into_iter().filter(|it| it.action.is_replace()));
-    let early =
-        by_block(in_use.filter(|it| {
-            matches!(it.action, Action::Delete | Action::DeleteThenCreate) && it.deposed.is_none()
-        }));
-    let late = by_block(
-        first_steps(HazardKind::NameClash).filter(|change| change.action == Action::CreateThenDelete),
-    );
-    // Where the flag on all of them together would do harm, it may still help on one.
-    let together =
-        add(baseline, &early).filter(|all| early.len() == 1 || baseline.check(all.clone()).is_some());
-    let alone = early.iter().filter(|_| together.is_none()).take(MAX_BLOCKS_TRIED_ALONE);
-    let mut found: Vec<Candidate> =
-        alone.filter_map(|(block, own)| add(baseline, &[(block.clone(), own.clone())].into())).collect();
-    found.extend(together.into_iter().chain(remove(baseline, &late)));
-    found
+pub fn propose_for_all(baseline: &Baseline) -> Vec<Candidate> {
+    add(baseline, &early_deletes(baseline)).into_iter().collect()
+}
+
+/// Where the flag on all of them together would do harm, it may still help on one.
+pub fn propose_for_each(baseline: &Baseline) -> Vec<Candidate> {
+    let early = Some(early_deletes(baseline)).filter(|blocks| blocks.len() > 1).unwrap_or_default();
+    let alone = early.into_iter().take(MAX_BLOCKS_TRIED_ALONE);
+    alone.filter_map(|block| add(baseline, &[block].into())).collect()
+}
+
+pub fn propose_removal(baseline: &Baseline) -> Vec<Candidate> {
+    let clashing = baseline.at_risk(HazardKind::NameClash).filter(|it| it.action == Action::CreateThenDelete);
+    remove(baseline, &by_block(clashing)).into_iter().collect()
+}
+
+fn early_deletes<'a>(baseline: &Baseline<'a>) -> Deletes<'a> {
+    let looped = baseline.cycle().into_iter().filter(|change| change.action.is_replace());
+    let comes_first =
+        |it: &&Change| matches!(it.action, Action::Delete | Action::DeleteThenCreate) && it.deposed.is_none();
+    by_block(baseline.at_risk(HazardKind::InUse).chain(looped).filter(comes_first))
 }
 
 fn by_block<'a>(changes: impl Iterator<Item = &'a Change>) -> Deletes<'a> {

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 
 use planwalk_core::address::{InstanceAddr, Key};
 use planwalk_core::provider::Schema;
-use planwalk_core::{Change, Plan};
+use planwalk_core::{Change, Plan, join_path};
 use planwalk_lang::{Value, quoted};
 use planwalk_view::Files;
 
 use super::Deletes;
-use crate::check::Baseline;
-use crate::text::{append, in_folder, is_editable};
+use crate::baseline::Baseline;
+use crate::text::{append, is_editable};
 
 pub fn with_stand_ins(baseline: &Baseline, deletes: &Deletes) -> Option<Files> {
     let config = &baseline.plan.config;
@@ -22,7 +22,7 @@ pub fn with_stand_ins(baseline: &Baseline, deletes: &Deletes) -> Option<Files> {
             Some(_) => ("store_flag_override.tf", String::new()),
             None => ("store_flag.tf", required_arguments(&resource_type.schema, before, "  ")?),
         };
-        let path = Some(in_folder(&config.module(config.find_module(address.module())?).folder, name))
+        let path = Some(join_path(&config.module(config.find_module(address.module())?).folder, name))
             .filter(|path| is_editable(path))?;
         let (kind, label) = (quoted(&address.resource.name.kind), quoted(&address.resource.name.label));
         let repetition = repetition(baseline.plan, address);

@@ -12,7 +12,8 @@ use planwalk_core::{Change, Config, Plan};
 use planwalk_lang::{Expr, ExprKind};
 use planwalk_view::FixKind;
 
-use crate::check::{Baseline, Candidate, Goal, Run, listed};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run, listed};
 use crate::text::source_of;
 use crate::{moves, renumber};
 

@@ -10,7 +10,8 @@ use planwalk_core::{Action, Change, Plan};
 use planwalk_view::{FixKind, HazardKind, Scenario};
 use rustc_hash::FxHashSet;
 
-use crate::check::{Baseline, Candidate, Goal, Run};
+use crate::baseline::Baseline;
+use crate::candidate::{Candidate, Goal, Run};
 use crate::{Simulator, text};
 
 const FILE: &str = "moved.tf";
@@ -60,7 +61,7 @@ pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
 /// A rename that also changes an argument. That could be another object, so only a hazard justifies it.
 pub fn propose_for_near_match(baseline: &Baseline) -> Vec<Candidate> {
     let at_risk: FxHashSet<&InstanceAddr> =
-        baseline.hazards(HazardKind::InUse).filter_map(|it| Some(&it.first()?.address)).collect();
+        baseline.at_risk(HazardKind::InUse).map(|change| &change.address).collect();
     let mut by_type: BTreeMap<&str, [Vec<&Change>; 2]> = BTreeMap::new();
     for (side, changes) in sides(baseline.plan).into_iter().enumerate() {
         changes
@@ -115,8 +116,7 @@ pub fn with_moves(scenario: &Scenario, plan: &Plan, moves: &[(InstanceAddr, Inst
 
 /// The objects that go for good, and those that are new.
 fn sides(plan: &Plan) -> [Vec<&Change>; 2] {
-    let is_sound =
-        |change: &Change| plan.prior.object(&change.address, None).is_none_or(|object| !object.tainted);
+    let is_sound = |change: &Change| change.stored.as_ref().is_none_or(|object| !object.tainted);
     [Action::Delete, Action::Create].map(|action| {
         plan.changes
             .iter()

@@ -4,6 +4,8 @@ mod counted;
 
 pub(crate) use counted::renumber;
 use planwalk_core::State;
+use std::rc::Rc;
+
 use planwalk_core::address::{BlockAddr, InstanceAddr, Key, Mode};
 use planwalk_core::state::Object;
 use planwalk_lang::Sort;
@@ -94,7 +96,7 @@ impl Editor {
             self.state.resources.values_mut().flat_map(|resource| resource.instances.values_mut());
         for object in instances.filter_map(|instance| instance.current.as_mut()) {
             if moved.iter().any(|block| object.dependencies.contains(block)) {
-                object.dependencies = Default::default();
+                Rc::make_mut(object).dependencies = Default::default();
             }
         }
     }
@@ -138,10 +140,7 @@ impl Editor {
         if address.mode() != Mode::Managed {
             return Err(format!("{address} is a data source, which is only ever read."));
         }
-        self.state
-            .instance_mut(address)
-            .and_then(|instance| instance.current.as_mut())
-            .ok_or_else(|| absent(address))
+        self.state.current_mut(address).ok_or_else(|| absent(address))
     }
 }
 

@@ -24,10 +24,13 @@ pub fn Fixes(Props { scenario }: &Props) -> Html {
     let answer = use_answer(settled.then(|| (scenario.clone(), Query::Fixes)));
     let quiet = |text: &str| notice("is-quiet", Icon::Wrench, prose(text), Html::default());
     match answer.as_deref() {
-        Some(Response::Fixes(fixes)) if fixes.is_empty() => {
+        Some(Response::Fixes(fixes)) if *fixes == Default::default() => {
             quiet("No fix that planwalk knows passed its check.")
         }
-        Some(Response::Fixes(fixes)) => fixes.iter().map(|offer| fix(&session, offer)).collect(),
+        Some(Response::Fixes(fixes)) => {
+            let offers = fixes.offered.iter().map(|offer| fix(&session, offer));
+            offers.chain(fixes.rejected.iter().map(|note| quiet(note))).collect()
+        }
         Some(Response::Refused(why)) => quiet(why),
         _ => quiet("Checking fixes…"),
     }
