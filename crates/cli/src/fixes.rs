@@ -15,25 +15,26 @@ use crate::{Printer, SUCCESS, Shell};
 
 pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(arguments, shell)?;
-    match planwalk_fix::moved_blocks(&project.scenario()?, &project) {
+    let trial = project.plan().into_trial();
+    match planwalk_fix::moved_blocks(&project.snapshot()?, &trial, &project) {
         Some(blocks) => Ok(shell.out.writer.write_all(blocks.as_bytes()).map(|()| SUCCESS)?),
-        None => project.with_plan(shell, |_, _, _| Ok(SUCCESS)),
+        None => print_errors(&project, shell),
     }
 }
 
 pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
-    let fixes = planwalk_fix::fixes(&project.scenario()?, &project);
-    let report = |shell: &mut Shell| {
-        if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
-        Ok(SUCCESS)
-    };
-    // With nothing to show, the cause may be an error, which planning prints.
-    if fixes == Fixes::default() {
-        project.with_plan(shell, |_, _, shell| report(shell))
-    } else {
-        report(shell)
+    let trial = project.plan().into_trial();
+    let fixes = planwalk_fix::fixes(&project.snapshot()?, &trial, &project);
+    if fixes.offered.is_empty() && trial.outcome.is_err() {
+        return print_errors(&project, shell);
     }
+    if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
+    Ok(SUCCESS)
+}
+
+fn print_errors(project: &Project, shell: &mut Shell) -> Result<u8> {
+    project.with_plan(shell, |_, _, _| Ok(SUCCESS))
 }
 
 /// A fix is checked over the real folder, since a scenario holds only text, and `filemd5()` may read a zip.

@@ -13,6 +13,11 @@ impl Project {
     /// It holds the files that planning reads, and no others.
     pub fn scenario(&self) -> Result<Scenario> {
         drop(self.plan());
+        self.snapshot()
+    }
+
+    /// The same, for a project that has been planned already.
+    pub fn snapshot(&self) -> Result<Scenario> {
         // A plan that fails early has not read these, and the user needs them once the fault is mended.
         let in_root = self.disk.list("").into_iter().flatten().map(|entry| entry.name);
         let named = self

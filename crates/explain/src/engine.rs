@@ -35,7 +35,7 @@ impl Engine {
         self.replanner.expect_state(&scenario.state);
         let answer = match query {
             Query::Examples => Ok(Response::Examples(examples::all(&self.replanner))),
-            Query::Fixes => Ok(Response::Fixes(planwalk_fix::fixes(scenario, &self.replanner))),
+            Query::Fixes => Ok(Response::Fixes(self.replanner.fixes(scenario))),
             Query::EditState(operation) => {
                 planwalk_fix::edit_state(&scenario.state, operation).map(Response::EditedState)
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planwalk_core::MemoryFiles;
 use planwalk_core::provider::Catalog;
 use planwalk_fix::{Simulator, Trial, Warning};
-use planwalk_view::{HazardKind, Scenario};
+use planwalk_view::{Fixes, HazardKind, Scenario};
 
 use crate::hazards::Hazard;
 use crate::{Planned, Run, StateFile};
@@ -19,6 +19,10 @@ pub struct Replanner {
 impl Replanner {
     pub fn new(catalog: Rc<dyn Catalog>) -> Self {
         Self { catalog, state: StateFile::from_text("") }
+    }
+
+    pub fn fixes(&self, scenario: &Scenario) -> Fixes {
+        planwalk_fix::fixes(scenario, &self.plan(scenario), self)
     }
 
     pub(crate) fn expect_state(&mut self, text: &str) {

@@ -9,11 +9,11 @@ use std::fs;
 use common::{cases_folder, catalog, edited, example};
 use planwalk_conformance::recording::Recording;
 use planwalk_explain::Replanner;
-use planwalk_fix::{edit_state, fixes, moved_blocks};
+use planwalk_fix::{Simulator, edit_state, moved_blocks};
 use planwalk_view::{ApiRule, BehavesLike, Files, Fix, FixKind, Scenario, StateOperation};
 
 fn fix_of(scenario: &Scenario, kind: FixKind) -> Fix {
-    let offered = fixes(scenario, &Replanner::new(catalog())).offered;
+    let offered = Replanner::new(catalog()).fixes(scenario).offered;
     offered.into_iter().find(|fix| fix.kind == kind).unwrap_or_else(|| panic!("no {kind:?} fix"))
 }
 
@@ -203,7 +203,8 @@ fn equal_or_different_objects_are_not_guessed_between() {
         format!("resource \"terraform_data\" \"{name}\" {{\n  input = \"{input}\"\n}}\n")
     };
     let moves = |before: String, after: String| {
-        moved_blocks(&edited(&before, &after), &Replanner::new(catalog())).unwrap()
+        let (scenario, replanner) = (edited(&before, &after), Replanner::new(catalog()));
+        moved_blocks(&scenario, &replanner.plan(&scenario), &replanner).unwrap()
     };
     assert_eq!(moves(block("a", "x") + &block("b", "x"), block("c", "x")), "");
     assert_eq!(moves(block("a", "x"), block("c", "x") + &block("d", "x")), "");

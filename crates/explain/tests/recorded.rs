@@ -6,7 +6,7 @@ use common::{catalog, outcome, recorded_rounds};
 use planwalk_core::plan::Verb;
 use planwalk_explain::reasons::{action_chain, cbd_chain, explain_cycle, wait_reason};
 use planwalk_explain::{Replanner, Run};
-use planwalk_fix::{Simulator, fixes};
+use planwalk_fix::Simulator;
 use planwalk_view::{HazardKind, Scenario, StepStatus};
 
 const GROUPS: [&str; 4] = ["core", "engine", "generated", "reports"];
@@ -83,7 +83,7 @@ fn every_fix_that_is_offered_passes_a_plan_of_its_own() {
     let simulator = Replanner::new(catalog());
     let mut offered = 0;
     for (name, scenario) in recorded_rounds(&GROUPS) {
-        for fix in fixes(&scenario, &simulator).offered {
+        for fix in simulator.fixes(&scenario).offered {
             let mut state = fix.runs[0].scenario.state.clone();
             let (mut hazards, mut deletes) = (0, 0);
             for run in fix.runs {

@@ -58,11 +58,10 @@ impl Trial {
     }
 }
 
-/// Every fix that passes its check. Those that keep objects alive come first.
-pub fn fixes(scenario: &Scenario, simulator: &dyn Simulator) -> Fixes {
-    let trial = simulator.plan(scenario);
+/// Every fix that passes its check. Those that keep objects alive come first. `trial` is the scenario's.
+pub fn fixes(scenario: &Scenario, trial: &Trial, simulator: &dyn Simulator) -> Fixes {
     let baseline =
-        Baseline::new(scenario, &trial, simulator).filter(|_| scenario.run.mode != RunMode::Destroy);
+        Baseline::new(scenario, trial, simulator).filter(|_| scenario.run.mode != RunMode::Destroy);
     let Some(baseline) = baseline else { return Fixes::default() };
     let mut found = Fixes::default();
     let mut consider = |propose: Proposer| consider(&baseline, propose, &mut found);
