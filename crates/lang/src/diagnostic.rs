@@ -52,6 +52,12 @@ impl Diagnostic {
     pub fn hint(self, text: impl Into<String>) -> Self {
         Self { hint: Some(text.into()), ..self }
     }
+
+    /// For an error among secrets that carry no marks, so that the message could quote one.
+    pub(crate) fn concealed(self) -> Self {
+        let detail = "The reason is hidden, since it may show a sensitive value.".into();
+        Self { detail, hint: None, ..self }
+    }
 }
 
 impl fmt::Display for Diagnostic {

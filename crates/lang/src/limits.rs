@@ -5,19 +5,22 @@ use std::cell::Cell;
 use crate::Diagnostic;
 
 /// Bytes in one source file or template.
-pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+pub(crate) const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// Brackets, blocks and templates inside each other in a source file.
 pub const MAX_SYNTAX_DEPTH: usize = 64;
 /// Collections inside each other in a value or a type.
 pub const MAX_VALUE_DEPTH: usize = 100;
 /// The size of a value that an expression builds, as [`crate::Value::size`] counts it.
-pub const MAX_VALUE_SIZE: usize = 256 << 20;
+pub(crate) const MAX_VALUE_SIZE: usize = 256 << 20;
 /// Bytes in a string that an expression builds.
-pub const MAX_STRING_BYTES: usize = 16 << 20;
+pub(crate) const MAX_STRING_BYTES: usize = 16 << 20;
+/// The results of all loops in one expression, and the elements that one function call gives.
+/// That is five for each instance of the largest plan.
+const MAX_ELEMENTS: usize = 1_000_000;
 /// Numbers lie between ten to the minus this and ten to this.
-pub const MAX_DECIMAL_EXPONENT: i64 = 5_000;
+pub(crate) const MAX_DECIMAL_EXPONENT: i64 = 5_000;
 /// Steps of evaluation that one plan starts with, and that one expression may take.
-pub const MAX_WORK: usize = 20_000_000;
+pub(crate) const MAX_WORK: usize = 20_000_000;
 
 /// How many bytes are made, and how many are read, for the price of one step.
 const BYTES_MADE_PER_STEP: usize = 16;
@@ -28,6 +31,8 @@ const STEPS_PER_ELEMENT: usize = 3;
 /// The evaluation work that is left. One step is about one expression or one element.
 pub struct Budget {
     left: Cell<usize>,
+    /// In the expression at hand.
+    loop_results: Cell<usize>,
     exceeded: Cell<bool>,
     /// Work that is paid for once.
     pub(crate) compiled: crate::functions::Compiled,
@@ -41,7 +46,12 @@ impl Default for Budget {
 
 impl Budget {
     pub fn new(steps: usize) -> Self {
-        Self { left: Cell::new(steps), exceeded: Cell::new(false), compiled: Default::default() }
+        Self {
+            left: Cell::new(steps),
+            loop_results: Cell::new(0),
+            exceeded: Cell::new(false),
+            compiled: Default::default(),
+        }
     }
 
     /// Allows more work, so that the limit can grow with the number of instances.
@@ -53,7 +63,9 @@ impl Budget {
     pub(crate) fn rationed<T>(&self, work: impl FnOnce() -> T) -> T {
         let held_back = self.left.get().saturating_sub(MAX_WORK);
         self.left.set(self.left.get() - held_back);
+        let outer_results = self.loop_results.take();
         let result = work();
+        self.loop_results.set(outer_results);
         self.grant(held_back);
         result
     }
@@ -70,17 +82,33 @@ impl Budget {
     }
 
     /// Pays for making so many bytes, or a value of that size.
-    pub fn spend_bytes(&self, bytes: usize) -> Result<(), Diagnostic> {
+    pub(crate) fn spend_bytes(&self, bytes: usize) -> Result<(), Diagnostic> {
         self.spend(bytes / BYTES_MADE_PER_STEP)
     }
 
     /// Pays for going through a value of this size.
-    pub fn spend_reading(&self, size: usize) -> Result<(), Diagnostic> {
+    pub(crate) fn spend_reading(&self, size: usize) -> Result<(), Diagnostic> {
         self.spend(size / BYTES_READ_PER_STEP)
     }
 
     pub(crate) fn spend_elements(&self, count: usize) -> Result<(), Diagnostic> {
         self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
+    }
+
+    /// Steps alone would let loops inside loops fill the memory for seconds before they run out.
+    pub(crate) fn spend_loop_result(&self) -> Result<(), Diagnostic> {
+        self.loop_results.set(self.loop_results.get() + 1);
+        self.allow_elements(self.loop_results.get())?;
+        self.spend_elements(1)
+    }
+
+    /// Refuses so many elements before they are built.
+    pub(crate) fn allow_elements(&self, count: usize) -> Result<(), Diagnostic> {
+        if count <= MAX_ELEMENTS {
+            return Ok(());
+        }
+        let detail = format!("This builds more than {MAX_ELEMENTS} elements. Look for loops inside loops.");
+        Err(self.refuse("Too much to evaluate", detail))
     }
 
     /// Whether a limit was passed. From then on all evaluation fails, so that `try` cannot hide the refusal.

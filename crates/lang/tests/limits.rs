@@ -78,6 +78,32 @@ fn loops_inside_loops_cannot_hide_behind_try() {
 }
 
 #[test]
+fn too_many_elements_are_refused_long_before_the_steps_run_out() {
+    for text in [
+        "[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : a + b]]]",
+        "flatten([for a in range(1000) : [for b in range(10) : range(1000)]])",
+        "concat([for a in range(1000) : flatten([range(1000), range(1000)])]...)",
+        "setproduct(range(1001), range(1000))",
+        "split(\"\", format(\"%2000000s\", \"\"))",
+    ] {
+        let error =
+            evaluate(&parse_expression(FileId(0), text).unwrap(), &EmptyScope::default()).unwrap_err();
+        assert!(error.detail.contains("1000000 elements"), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_loop_for_each_instance_of_the_largest_plan_is_within_the_limits() {
+    let pairs = "flatten([for a in range(500) : [for b in range(400) : [a + b]]])";
+    assert_eq!(refusal(format!("[for pair in {pairs} : pair]")), "none");
+}
+
+#[test]
+fn a_pattern_is_paid_for_though_its_text_is_unknown() {
+    assert_eq!(refusal("regex(format(\"%100000s\", \"\"), timestamp())".into()), "Too much to evaluate");
+}
+
+#[test]
 fn deep_nesting() {
     for (open, close) in [
         ("[", "]"),

@@ -1,4 +1,4 @@
-//! A syntax error names its cause, and points at it.
+//! An error names its cause and points at it, and quotes no secret.
 
 use planwalk_lang::*;
 
@@ -39,5 +39,23 @@ fn in_json() {
         ("{\"a\": §[\n1", "never closed"),
     ] {
         assert_error(parse_json_file, marked, words);
+    }
+}
+
+#[test]
+fn a_loop_over_a_secret_does_not_quote_its_elements() {
+    for body in [
+        "{ a = 1 }[key]",
+        "parseint(key, 10)",
+        "lookup({}, key)",
+        "try({}[key])",
+        "{ for n in [1, 2] : key => n }",
+    ] {
+        let error = |collection: &str| {
+            let expr = parse_expression(FileId(0), &format!("[for key in {collection} : {body}]")).unwrap();
+            evaluate(&expr, &EmptyScope::default()).unwrap_err().to_string()
+        };
+        assert!(error("[\"S3CR\"]").contains("S3CR"), "{body}");
+        assert!(!error("sensitive([\"S3CR\"])").contains("S3CR"), "{body}");
     }
 }

@@ -31,11 +31,12 @@ fn unify_all<'a>(types: impl Iterator<Item = &'a Type>) -> Option<Type> {
     if has(|ty| matches!(ty, Type::Object(_))) && has(|ty| matches!(ty, Type::Tuple(_))) {
         return None;
     }
-    let lists_and_tuples = types.iter().all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)));
-    let as_collections = match () {
-        _ if lists_and_tuples => unify_as_collections(&types, Type::list),
-        _ if types.iter().all(|ty| ty.is_keyed()) => unify_as_collections(&types, Type::map),
-        _ => None,
+    let as_collections = if types.iter().all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_))) {
+        unify_as_collections(&types, Type::list)
+    } else if types.iter().all(|ty| ty.is_keyed()) {
+        unify_as_collections(&types, Type::map)
+    } else {
+        None
     };
     as_collections.or_else(|| most_general(types))
 }

@@ -1,8 +1,8 @@
 //! Function calls, and the few functions that take syntax rather than values.
 
-use super::{Evaluator, Failure, Outcome, Rendering};
+use super::{Evaluator, Failure, Outcome, Rendering, at};
 use crate::functions::{self, Error, Function};
-use crate::{Call, Diagnostic, Expr, ExprKind, Kind, Span, Type, Value};
+use crate::{Call, Diagnostic, Expr, ExprKind, Kind, Span, Step, Type, Value};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Outcome {
@@ -11,7 +11,6 @@ impl Evaluator<'_> {
             ("try", [_, ..]) if !call.expands_last => return self.first_that_works(call),
             ("can", [expr]) if !call.expands_last => return self.can(expr),
             ("convert", [value, ty]) if !call.expands_last => return self.convert(value, ty),
-
             _ => {}
         }
         let Some(values) = self.arguments(call)? else { return Ok(Value::unknown(Type::Any)) };
@@ -146,7 +145,7 @@ impl Evaluator<'_> {
 
     fn convert(&mut self, expr: &Expr, ty: &Expr) -> Outcome {
         let value = self.eval(expr)?;
-        super::at(expr.span(), self.budget.spend_bytes(value.size()))?;
+        at(expr.span(), self.budget.spend_bytes(value.size()))?;
         let constraint = crate::constraint::parse(ty)?;
         let converted = if value.is_known() {
             constraint.apply(&value.unmarked_deep())
@@ -167,12 +166,9 @@ impl Evaluator<'_> {
 fn require_reference(expr: &Expr) -> Result<(), Failure> {
     match expr.kind() {
         ExprKind::Reference(_) => Ok(()),
-        ExprKind::Access(source, steps)
-            if !steps.iter().any(|step| matches!(step, crate::Step::Splat(..))) =>
-        {
+        ExprKind::Access(source, steps) if !steps.iter().any(|step| matches!(step, Step::Splat(..))) => {
             require_reference(source)
         }
-
         _ => {
             let detail =
                 "The template of templatestring must be a reference to a string that is defined elsewhere.";

@@ -58,8 +58,14 @@ impl Evaluator<'_> {
 
     fn repeated_key<'e>(&mut self, entries: &'e [(Expr, Expr)]) -> &'e Expr {
         let mut seen = rustc_hash::FxHashSet::default();
-        let mut is_repeat = |key| matches!(self.key(key), Ok(Value { kind: Kind::String(name), .. }) if !seen.insert(name.clone()));
-        entries.iter().map(|(key, _)| key).find(|key| is_repeat(key)).unwrap_or(&entries[0].0)
+        for (key, _) in entries {
+            if let Ok(Value { kind: Kind::String(name), .. }) = self.key(key)
+                && !seen.insert(name)
+            {
+                return key;
+            }
+        }
+        &entries[0].0
     }
 
     /// The value of a part, or its stand-in while the first error is put aside.

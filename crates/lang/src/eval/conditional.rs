@@ -47,12 +47,16 @@ impl Evaluator<'_> {
 fn common_type(a: &Value, b: &Value) -> Option<Option<Type>> {
     let is_untyped = |value: &Value| value.has_type(&Type::Any);
     let is_bare_null = |value: &Value| value.is_null() && is_untyped(value) && value.marks.is_empty();
-    match () {
-        _ if same_type(a, b) => Some(None),
-        _ if is_bare_null(a) => Some(Some(b.ty())),
-        _ if is_bare_null(b) => Some(Some(a.ty())),
-        _ if is_untyped(a) || is_untyped(b) => Some(Some(Type::Any)),
-        _ => unify(&[a.ty(), b.ty()]).map(Some),
+    if same_type(a, b) {
+        Some(None)
+    } else if is_bare_null(a) {
+        Some(Some(b.ty()))
+    } else if is_bare_null(b) {
+        Some(Some(a.ty()))
+    } else if is_untyped(a) || is_untyped(b) {
+        Some(Some(Type::Any))
+    } else {
+        unify(&[a.ty(), b.ty()]).map(Some)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `for` expressions.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::collection::finish;
 use super::{Evaluator, Failure, Outcome, at, required};
@@ -21,6 +22,16 @@ struct Gathered {
 impl Evaluator<'_> {
     pub(super) fn for_expr(&mut self, each: &For) -> Outcome {
         let collection = self.eval(&each.collection).map_err(Failure::untyped)?;
+        self.loop_over(each, &collection).map_err(|mut failure| {
+            // The elements lack the marks of the whole. Our limits quote no value.
+            if collection.marks.sensitive && !self.budget.is_exceeded() {
+                failure.error = Rc::new(Diagnostic::clone(&failure.error).concealed());
+            }
+            failure
+        })
+    }
+
+    fn loop_over(&mut self, each: &For, collection: &Value) -> Outcome {
         let unknown = Value::unknown(Type::Any);
         match &collection.kind {
             Kind::Unknown(pending) if pending.ty == Type::Any => return Ok(unknown),
@@ -34,13 +45,14 @@ impl Evaluator<'_> {
                 return Err(Failure::new(each.collection.span(), "Invalid for collection", detail));
             }
         }
-        let outer = (self.locals.len(), std::mem::replace(&mut self.may_repeat, true));
+        let outer_locals = self.locals.len();
+        let outer_may_repeat = std::mem::replace(&mut self.may_repeat, true);
         self.locals.extend(
             each.key_name.iter().chain([&each.value_name]).map(|name| (name.clone(), unknown.clone())),
         );
-        let gathered = self.gather(each, &collection);
-        self.locals.truncate(outer.0);
-        self.may_repeat = outer.1;
+        let gathered = self.gather(each, collection);
+        self.locals.truncate(outer_locals);
+        self.may_repeat = outer_may_repeat;
         let Gathered { items, keys, marks, is_unknown, failure } = gathered.map_err(Failure::untyped)?;
         let field = |(key, places): (Str, Vec<usize>)| {
             let group = || Value::tuple(places.iter().map(|&place| items[place].clone()));
@@ -103,7 +115,7 @@ impl Evaluator<'_> {
             }
             places.push(gathered.items.len());
         }
-        at(each.value.span(), self.budget.spend_elements(1))?;
+        at(each.value.span(), self.budget.spend_loop_result())?;
         gathered.items.push(self.carrying_on(&each.value, &mut gathered.failure)?);
         Ok(())
     }

@@ -139,10 +139,8 @@ impl Evaluator<'_> {
 
 /// Whether all that `low` can be lies below all that `high` can be.
 fn is_below(low: &Value, high: &Value) -> bool {
-    low.number_range()
-        .1
-        .zip(high.number_range().0)
-        .is_some_and(|(most, least)| most.limit.compare(&least.limit).is_lt())
+    let ((_, most), (least, _)) = (low.number_range(), high.number_range());
+    most.zip(least).is_some_and(|(most, least)| most.limit.compare(&least.limit).is_lt())
 }
 
 fn maybe(test: Option<bool>) -> Value {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::eval::Evaluator;
-use crate::{Budget, Diagnostic, Number, Scope, Span, Value};
+use crate::{Budget, Diagnostic, Marks, Number, Scope, Span, Str, Type, Value};
 
 pub(crate) type Answer = Result<Value, Error>;
 
@@ -88,8 +88,8 @@ impl<'a, 'e> Arguments<'a, 'e> {
     }
 
     /// The marks on the arguments themselves.
-    pub fn marks(&self) -> crate::Marks {
-        self.values.iter().fold(crate::Marks::NONE, |marks, value| marks | value.marks)
+    pub fn marks(&self) -> Marks {
+        self.values.iter().fold(Marks::NONE, |marks, value| marks | value.marks)
     }
 
     pub fn are_wholly_known(&self) -> bool {
@@ -98,7 +98,7 @@ impl<'a, 'e> Arguments<'a, 'e> {
 
     /// An argument as a message may show it.
     pub fn shown(&self, index: usize) -> String {
-        let marks = crate::Marks { sensitive: self.is_sensitive, ephemeral: false };
+        let marks = Marks { sensitive: self.is_sensitive, ephemeral: false };
         self.values[index].clone().with_marks(marks).to_string()
     }
 
@@ -111,6 +111,10 @@ impl<'a, 'e> Arguments<'a, 'e> {
     }
 }
 
-pub(super) fn strings<S: Into<crate::Str>>(items: impl IntoIterator<Item = S>) -> Value {
-    Value::list(crate::Type::String, items.into_iter().map(Value::string))
+pub(super) fn text(text: impl Into<Str>) -> Answer {
+    Ok(Value::string(text))
+}
+
+pub(super) fn strings<S: Into<Str>>(items: impl IntoIterator<Item = S>) -> Value {
+    Value::list(Type::String, items.into_iter().map(Value::string))
 }

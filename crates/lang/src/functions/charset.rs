@@ -1,8 +1,7 @@
-//! `textencodebase64` and `textdecodebase64`.
+//! `textencodebase64` and `textdecodebase64`. The common encodings are written out, to keep encoding_rs off the page.
 
 use super::encoding::{from_base64, to_base64};
 use super::prelude::*;
-use super::string::text;
 
 /// What Windows-1252 has where ISO-8859-1 has control characters.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
@@ -36,7 +35,8 @@ pub(super) fn encode(args: &mut Arguments) -> Answer {
         }
         #[cfg(not(target_family = "wasm"))]
         Charset::Legacy(encoding) => {
-            Some(encoding.encode(source)).filter(|result| !result.2).map(|result| result.0.into())
+            let (bytes, _, lacks_some) = encoding.encode(source);
+            (!lacks_some).then(|| bytes.into())
         }
     };
     text(to_base64(&bytes.ok_or_else(|| Error::argument(0, "it has a character that the encoding lacks"))?))

@@ -1,7 +1,7 @@
 //! `csvdecode`. It refuses stray quotes, as Terraform does and the CSV crates do not.
 
-use super::format::{skip, take};
 use super::prelude::*;
+use super::scan::{skip, take, take_quoted};
 
 pub(super) fn decode(args: &mut Arguments) -> Answer {
     args.budget().spend(args.str(0).len())?;
@@ -46,15 +46,5 @@ fn field(rest: &mut &str) -> Result<String, Error> {
     if !skip(rest, '"') {
         return Ok(take(rest, |c| !matches!(c, ',' | '\n' | '"')).into());
     }
-    let mut text = String::new();
-    loop {
-        text.push_str(take(rest, |c| c != '"'));
-        if !skip(rest, '"') {
-            return Err("a quote is not closed".into());
-        }
-        if !skip(rest, '"') {
-            return Ok(text);
-        }
-        text.push('"');
-    }
+    Ok(take_quoted(rest, '"').ok_or("a quote is not closed")?)
 }

@@ -5,11 +5,9 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::prelude::*;
-use super::string::text;
 use super::{charset, csv, gzip, yaml};
 use crate::{Budget, json};
 
-const TEXT: &[Parameter] = &[string("string")];
 const IN_CHARSET: &[Parameter] = &[string("string"), string("encoding")];
 const VALUE: Parameter = any("value").null().untyped();
 const BASE64: GeneralPurpose = GeneralPurpose::new(

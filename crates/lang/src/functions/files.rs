@@ -1,11 +1,10 @@
-//! Functions of files and paths. Paths have forward slashes everywhere.
+//! Functions of files and paths. Paths have forward slashes on every system, so `std::path` does not serve.
 
 use std::rc::Rc;
 
 use super::encoding::to_base64;
-use super::hash;
 use super::prelude::*;
-use super::string::text;
+use super::{glob, hash};
 
 const PATH: &[Parameter] = &[string("path")];
 
@@ -127,57 +126,13 @@ fn fileset(args: &mut Arguments) -> Answer {
     // Only the folder that the pattern's plain start names is listed. It may lie outside the given one.
     let plain = &pattern[..pattern.find(['*', '?', '[', '{', '\\']).unwrap_or(pattern.len())];
     let (start, rest) = pattern.split_at(plain.rfind('/').map_or(0, |slash| slash + 1));
-    let glob = glob_pattern(rest).and_then(|pattern| regex_lite::Regex::new(&pattern).ok());
-    let glob = glob.ok_or("the pattern is not valid")?;
-    let (base, folder) = (path(args)?, clean(&format!("{}/{start}", path(args)?)));
+    let glob = glob::compile(rest).ok_or("the pattern is not valid")?;
+    let base = path(args)?;
+    let folder = clean(&format!("{base}/{start}"));
     let names = args.scope().list_files(&folder);
     let inside = format!("{folder}/");
     let start = inside.strip_prefix(&format!("{base}/")).unwrap_or(start);
     args.budget().spend(names.len().saturating_mul(rest.len()))?;
     let found = names.iter().filter(|name| glob.is_match(name));
     Ok(Value::set(Type::String, found.map(|name| Value::string(format!("{start}{name}")))))
-}
-
-/// A glob as a regular expression.
-fn glob_pattern(glob: &str) -> Option<String> {
-    let mut pattern = String::from("(?s)^");
-    let (mut rest, mut in_class, mut braces) = (glob.chars(), false, 0);
-    let literal = |c: char| format!("\\x{{{:x}}}", u32::from(c));
-    let mut starts_part = true;
-    while let Some(c) = rest.next() {
-        let after = rest.as_str();
-        pattern += &match c {
-            '\\' => literal(rest.next()?),
-            ']' | '-' if in_class => {
-                in_class = c == '-';
-                c.into()
-            }
-            _ if in_class => literal(c),
-            '*' if starts_part && (after == "*" || after.starts_with("*/")) => {
-                rest.nth(1);
-                pattern += if after == "*" { ".*" } else { "(?:.*/)?" };
-                continue;
-            }
-            '*' => "[^/]*".into(),
-            '?' => "[^/]".into(),
-            '[' => {
-                in_class = true;
-                if after.starts_with('^') { rest.next().map(|_| "[^/")? } else { "[" }.into()
-            }
-            '{' | '}' | ',' if c == '{' || braces > 0 => {
-                braces += i32::from(c == '{') - i32::from(c == '}');
-                if c == '{' {
-                    "(?:"
-                } else if c == '}' {
-                    ")"
-                } else {
-                    "|"
-                }
-                .into()
-            }
-            _ => literal(c),
-        };
-        starts_part = matches!(c, '/' | '{' | ',');
-    }
-    Some(pattern + "$")
 }

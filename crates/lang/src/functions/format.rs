@@ -1,7 +1,8 @@
-//! `format` and `formatlist`.
+//! `format` and `formatlist`. Their verbs are Go's, on numbers of 512 bits, which no printf crate has.
 
 use super::encoding::json_text;
 use super::prelude::*;
+use super::scan::{skip, take};
 use super::string::{character_count, characters};
 use crate::Budget;
 
@@ -190,34 +191,22 @@ impl<'a> Verb<'a> {
     }
 
     fn sign(&self, is_negative: bool) -> &'static str {
-        match () {
-            _ if is_negative => "-",
-            _ if self.has('+') => "+",
-            _ if self.has(' ') => " ",
-            _ => "",
+        if is_negative {
+            return "-";
         }
+        ["+", " "].into_iter().find(|sign| self.flags.contains(sign)).unwrap_or_default()
     }
 
     /// Zeros go between the sign and the digits, and spaces outside.
     fn aligned(&self, lead: &str, digits: &str, with_zeros: bool) -> String {
         let missing = self.width.saturating_sub(lead.len() + digits.len());
-        let text = match () {
-            _ if with_zeros => [lead, &"0".repeat(missing), digits].concat(),
-            _ if self.has('-') => [lead, digits, &" ".repeat(missing)].concat(),
-            _ => [&" ".repeat(missing), lead, digits].concat(),
+        let text = if with_zeros {
+            [lead, &"0".repeat(missing), digits].concat()
+        } else if self.has('-') {
+            [lead, digits, &" ".repeat(missing)].concat()
+        } else {
+            [&" ".repeat(missing), lead, digits].concat()
         };
         if self.letter.is_ascii_uppercase() && digits != "Inf" { text.to_ascii_uppercase() } else { text }
     }
-}
-
-/// Takes the characters at the start of `rest` that pass a test.
-pub(super) fn take<'a>(rest: &mut &'a str, wanted: impl Fn(char) -> bool) -> &'a str {
-    let taken;
-    (taken, *rest) = rest.split_at(rest.find(|c| !wanted(c)).unwrap_or(rest.len()));
-    taken
-}
-
-/// Takes `c` off the start of `rest`, if it is there.
-pub(super) fn skip(rest: &mut &str, c: char) -> bool {
-    rest.strip_prefix(c).map(|after| *rest = after).is_some()
 }

@@ -5,9 +5,6 @@ use uuid::{Builder, Uuid};
 
 use super::encoding::to_base64;
 use super::prelude::*;
-use super::string::text;
-
-const TEXT: &[Parameter] = &[string("string")];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("base64sha256", TEXT, Shape::String, |a| of_text(a, base64sha256))

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::prelude::*;
 use crate::convert::distinct_types;
 use crate::value::Identity;
-use crate::{Sort, unify};
+use crate::{Budget, Sort, unify};
 
 const LIST: Parameter = Parameter::new("list", Shape::LIST);
 const STRINGS: Parameter = Parameter::new("list", Shape::STRINGS);
@@ -53,14 +53,8 @@ fn compact(args: &mut Arguments) -> Answer {
     if !args.are_wholly_known() {
         return Ok(Value::unknown(args[0].ty()));
     }
-    Ok(like(
-        &args[0],
-        args.items(0)
-            .iter()
-            .filter(|item| item.as_str().is_some_and(|text| !text.is_empty()))
-            .cloned()
-            .collect(),
-    ))
+    let has_text = |item: &&Value| item.as_str().is_some_and(|text| !text.is_empty());
+    Ok(like(&args[0], args.items(0).iter().filter(has_text).cloned().collect()))
 }
 
 /// Lists with a common type stay a list.
@@ -97,7 +91,7 @@ fn concat(args: &mut Arguments) -> Answer {
     for (index, value) in args.iter().enumerate() {
         match value.convert(&ty).map_err(|error| Error::Argument(index, error))?.kind {
             Kind::List(_, more) | Kind::Tuple(more) => {
-                args.budget().spend(more.len())?;
+                args.budget().allow_elements(items.len() + more.len())?;
                 items.extend_from_slice(&more);
             }
             _ => return Err(Error::kind(args, index, "a list or tuple")),
@@ -120,31 +114,38 @@ fn distinct(args: &mut Arguments) -> Answer {
 }
 
 fn flatten(args: &mut Arguments) -> Answer {
-    /// Tells whether the result's length is known.
-    fn gather(list: &Value, items: &mut Vec<Value>, marks: &mut Marks) -> bool {
-        *marks |= list.marks;
-        let mut is_known = list.has_known_length();
-        for item in list.children() {
-            match item.as_unknown() {
-                Some(unknown)
-                    if unknown.ty.is_sequence() || (unknown.ty == Type::Any && item.marks.is_empty()) =>
-                {
-                    *marks |= item.marks;
-                    is_known = false;
-                }
-                _ if item.items().is_some() => is_known &= gather(item, items, marks),
-                _ => items.push(item.clone()),
-            }
-        }
-        is_known
-    }
     if args[0].items().is_none() && args.are_wholly_known() {
         return Err(Error::kind(args, 0, "a list, set or tuple"));
     }
     args.budget().spend_bytes(args[0].size() / 4)?;
-    let (mut items, mut marks) = (Vec::new(), Marks::NONE);
-    let is_known = gather(&args[0], &mut items, &mut marks);
-    Ok(if is_known { Value::tuple(items) } else { Value::unknown(Type::Any) }.with_marks(marks))
+    let mut flat = Flattened { items: Vec::new(), marks: Marks::NONE, has_known_length: true };
+    flat.add(&args[0], args.budget())?;
+    let value = if flat.has_known_length { Value::tuple(flat.items) } else { Value::unknown(Type::Any) };
+    Ok(value.with_marks(flat.marks))
+}
+
+struct Flattened {
+    items: Vec<Value>,
+    marks: Marks,
+    has_known_length: bool,
+}
+
+impl Flattened {
+    fn add(&mut self, list: &Value, budget: &Budget) -> Result<(), Error> {
+        self.marks |= list.marks;
+        self.has_known_length &= list.has_known_length();
+        for item in list.children() {
+            let may_be_list = item.as_unknown().is_some_and(|unknown| {
+                unknown.ty.is_sequence() || (unknown.ty == Type::Any && item.marks.is_empty())
+            });
+            if may_be_list || item.items().is_some() {
+                self.add(item, budget)?;
+            } else {
+                self.items.push(item.clone());
+            }
+        }
+        Ok(budget.allow_elements(self.items.len())?)
+    }
 }
 
 fn reverse_type(args: &[Value]) -> Result<Type, Error> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::strings;
 use super::prelude::*;
 use crate::value::same_type;
 

@@ -8,6 +8,7 @@ mod date;
 mod encoding;
 mod files;
 mod format;
+mod glob;
 mod gzip;
 mod hash;
 mod lists;
@@ -16,12 +17,14 @@ mod network;
 mod numeric;
 mod regex;
 mod rsa;
+mod scan;
 mod search;
 mod sets;
 mod signature;
 mod string;
 mod template;
 mod terraform;
+mod timestamp;
 mod yaml;
 
 use std::cell::RefCell;
@@ -34,8 +37,8 @@ pub use signature::Function;
 
 /// What every file of functions needs.
 mod prelude {
-    pub(super) use super::arguments::{Answer, Arguments, Error};
-    pub(super) use super::signature::{Function, Parameter, Shape, any, number, string};
+    pub(super) use super::arguments::{Answer, Arguments, Error, strings, text};
+    pub(super) use super::signature::{Function, Parameter, Shape, TEXT, any, number, string};
     pub(super) use crate::{Fields, Kind, Marks, Number, Str, Type, Unknown, Value};
 }
 

@@ -1,4 +1,4 @@
-//! Functions of IP address ranges.
+//! Functions of IP address ranges. The network crates refuse the leading zeros that Terraform takes.
 
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
@@ -6,9 +6,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::arguments::strings;
 use super::prelude::*;
-use super::string::text;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("cidrhost", &[string("prefix"), number("host")], Shape::String, cidrhost)
@@ -129,6 +127,7 @@ impl Network {
 impl fmt::Display for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let address = self.address(self.first);
+        // An IPv4-mapped address is shown as IPv4, and its prefix counts from there.
         let hidden = if self.width == 128 && !address.contains(':') { 96 } else { 0 };
         write!(f, "{address}/{}", self.prefix.saturating_sub(hidden))
     }

@@ -126,11 +126,8 @@ fn range(args: &mut Arguments) -> Answer {
         2 | 3 => (args.number(0), args.number(1)),
         _ => return Err("it takes one, two or three numbers".into()),
     };
-    let step = if args.len() == 3 {
-        args.number(2)
-    } else {
-        if limit.compare(&next).is_lt() { -1 } else { 1 }.into()
-    };
+    let direction = if limit.compare(&next).is_lt() { -1 } else { 1 };
+    let step = if args.len() == 3 { args.number(2) } else { direction.into() };
     let behind = if step.compare(&0.into()).is_lt() { Greater } else { Less };
     if limit.compare(&next) == behind {
         return Err(Error::argument(1, "the step leads away from the limit"));
@@ -155,11 +152,10 @@ fn sum(args: &mut Arguments) -> Answer {
     for item in items {
         let number = item.convert(&Type::Number).ok().and_then(|item| item.as_number().cloned());
         let number = number.ok_or_else(|| Error::argument(0, "every element must be a number"))?;
-        total = Some(
-            total
-                .map_or(Some(number.clone()), |total| total.plus(&number))
-                .ok_or("the result is not a number")?,
-        );
+        total = Some(match total {
+            Some(total) => total.plus(&number).ok_or("the result is not a number")?,
+            None => number,
+        });
     }
     total.map(Value::number).ok_or_else(|| Error::argument(0, "it must not be empty"))
 }

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
+use crate::convert::distinct_types;
+use crate::unify;
 use crate::value::Identity;
-use crate::{convert::distinct_types, unify};
 
 const SET: Shape = Shape::Set(&Shape::Any);
 const SETS: &[Parameter] = &[Parameter::new("set", SET), Parameter::new("others", SET)];
@@ -83,6 +84,7 @@ fn setproduct(args: &mut Arguments) -> Answer {
         return Ok(unknown_product(args, ty).with_marks(args.marks()));
     }
     let count = args.iter().map(|value| value.length_range().0).fold(1, usize::saturating_mul);
+    args.budget().allow_elements(count)?;
     args.budget().spend_elements(count.saturating_mul(args.len() + if is_list { 1 } else { 4 }))?;
     let column =
         |(value, element): (&Value, &Type)| value.children().map(|item| item.convert(element)).collect();

@@ -157,6 +157,9 @@ impl Function {
     }
 }
 
+/// The parameters of the many functions that take one string.
+pub(super) const TEXT: &[Parameter] = &[string("string")];
+
 pub(super) const fn any(name: &'static str) -> Parameter {
     Parameter::new(name, Shape::Any)
 }

@@ -2,10 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::arguments::strings;
 use super::prelude::*;
-
-const TEXT: &[Parameter] = &[string("string")];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("chomp", TEXT, Shape::String, |a| text(a.str(0).trim_end_matches(['\r', '\n'])))
@@ -56,10 +53,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
     .gives("The string without the suffix."),
     Function::new("upper", TEXT, Shape::String, |a| mapped(a, upper)).gives("The string in upper case."),
 ];
-
-pub(super) fn text(text: impl Into<Str>) -> Answer {
-    Ok(Value::string(text))
-}
 
 /// What a reader sees as single characters, by Unicode 15.0, which still splits Indic conjuncts.
 pub(super) fn characters(text: &str) -> Vec<&str> {
@@ -146,7 +139,7 @@ fn join(args: &mut Arguments) -> Answer {
 
 fn split(args: &mut Arguments) -> Answer {
     let (separator, whole) = (args.str(0), args.str(1));
-    args.budget().spend_elements(whole.matches(separator).count())?;
+    args.budget().allow_elements(whole.matches(separator).count())?;
     Ok(match separator {
         "" => strings(whole.chars().map(String::from)),
         _ => strings(whole.split(separator)),
@@ -169,13 +162,8 @@ fn substr(args: &mut Arguments) -> Answer {
     // From the end, a length of zero takes the rest too.
     let takes_rest = length < 0 || (length == 0 && offset < 0);
     let [start, length] = [start, length].map(|count| usize::try_from(count).unwrap_or(usize::MAX));
-    text(
-        characters
-            .into_iter()
-            .skip(start)
-            .take(if takes_rest { usize::MAX } else { length })
-            .collect::<String>(),
-    )
+    let length = if takes_rest { usize::MAX } else { length };
+    text(characters.into_iter().skip(start).take(length).collect::<String>())
 }
 
 fn trim(args: &mut Arguments) -> Answer {

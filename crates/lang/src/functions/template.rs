@@ -68,13 +68,7 @@ fn parsed(args: &Arguments, text: &Str) -> Result<Expr, Diagnostic> {
 /// Moves an error to the call. The text or its variables may be secret, and then so is the message.
 fn in_template(args: &Arguments, text: &str, error: &Diagnostic) -> Error {
     let before = error.span.and_then(|span| text.get(..span.range().start)).unwrap_or_default();
-    let reason = if args.is_sensitive {
-        "The reason is hidden, since it may show a sensitive value."
-    } else {
-        &error.detail
-    };
-    let detail = format!("On line {} of the template: {reason}", before.matches('\n').count() + 1);
-    Diagnostic { detail, hint: error.hint.clone().filter(|_| !args.is_sensitive), ..error.clone() }
-        .at(args.span)
-        .into()
+    let error = if args.is_sensitive { error.clone().concealed() } else { error.clone() };
+    let detail = format!("On line {} of the template: {}", before.matches('\n').count() + 1, error.detail);
+    Diagnostic { detail, ..error }.at(args.span).into()
 }

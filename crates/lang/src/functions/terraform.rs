@@ -1,7 +1,8 @@
 //! The functions of the built-in provider, which write and read HCL.
 
+use super::encoding::unknown_encoding;
 use super::prelude::*;
-use super::string::text;
+use super::string::character_count;
 use crate::{FileId, is_identifier, parse_file, quoted};
 
 const VALUE: &[Parameter] = &[any("value").unknown().untyped()];
@@ -39,7 +40,7 @@ fn encode_expr(args: &mut Arguments) -> Answer {
     if args.are_wholly_known() {
         return text(expression(&args[0], ""));
     }
-    Ok(super::encoding::unknown_encoding(&args[0]))
+    Ok(unknown_encoding(&args[0]))
 }
 
 fn encode_tfvars(args: &mut Arguments) -> Answer {
@@ -78,12 +79,9 @@ fn assignments(fields: &Fields, indent: &str) -> String {
     let lines: Vec<_> = fields.iter().map(|(name, value)| (key(name), expression(value, indent))).collect();
     let mut text = String::new();
     for run in lines.chunk_by(|a, b| !a.1.contains('\n') && !b.1.contains('\n')) {
-        let width = run.iter().map(|(key, _)| super::string::character_count(key)).max().unwrap_or(0);
+        let width = run.iter().map(|(key, _)| character_count(key)).max().unwrap_or(0);
         for (key, value) in run {
-            text += &format!(
-                "{indent}{key}{} = {value}\n",
-                " ".repeat(width - super::string::character_count(key))
-            );
+            text += &format!("{indent}{key}{} = {value}\n", " ".repeat(width - character_count(key)));
         }
     }
     text

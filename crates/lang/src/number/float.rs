@@ -1,4 +1,6 @@
 //! Binary floating point on top of big integers. Results are rounded to nearest, ties to even.
+//!
+//! The float crates bring big integers of their own, and do not print the digits that Go does.
 
 use std::cmp::Ordering;
 

@@ -41,7 +41,7 @@ impl Number {
     }
 
     /// `None` for NaN.
-    pub fn from_f64(value: f64) -> Option<Self> {
+    pub(crate) fn from_f64(value: f64) -> Option<Self> {
         Float::from_f64(value).map(Self::from_float)
     }
 
@@ -57,7 +57,7 @@ impl Number {
         }
     }
 
-    pub fn to_f64(&self) -> f64 {
+    pub(crate) fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small { value, .. } => *value as f64,
             Repr::Big(float) => float.to_f64(),
@@ -69,14 +69,14 @@ impl Number {
         self.is_integer().then(|| self.float().truncated())
     }
 
-    pub fn is_integer(&self) -> bool {
+    pub(crate) fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Small { .. } => true,
             Repr::Big(float) => float.is_integer(),
         }
     }
 
-    pub fn is_infinite(&self) -> bool {
+    pub(crate) fn is_infinite(&self) -> bool {
         matches!(&self.0, Repr::Big(float) if float.infinite)
     }
 
@@ -114,27 +114,27 @@ impl Number {
 
     // The operations give `None` where the result is not a number, as with 0 / 0.
 
-    pub fn plus(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn plus(&self, other: &Self) -> Option<Self> {
         self.combine(other, i64::checked_add, Float::plus)
     }
 
-    pub fn minus(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn minus(&self, other: &Self) -> Option<Self> {
         self.combine(other, i64::checked_sub, |a, b, precision| a.plus(&b.negated(), precision))
     }
 
-    pub fn times(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn times(&self, other: &Self) -> Option<Self> {
         let small = |a: i64, b| a.checked_mul(b).filter(|&product| product != 0 || a.min(b) >= 0);
         // A product gains as much precision as it needs.
         self.combine(other, small, |a, b, precision| Some(a.times(b, PARSED_BITS)?.at_least(precision)))
     }
 
-    pub fn divided_by(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn divided_by(&self, other: &Self) -> Option<Self> {
         let small = |a: i64, b| (a.checked_rem(b)? == 0 && (a != 0 || b > 0)).then(|| a / b);
         self.combine(other, small, Float::divided_by)
     }
 
     /// The remainder has the sign of `self`. A remainder by zero is `self`.
-    pub fn remainder(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn remainder(&self, other: &Self) -> Option<Self> {
         if other.as_i64() == Some(0) {
             return Some(self.clone());
         }
@@ -148,7 +148,7 @@ impl Number {
         remainder.map(|number| number.with_precision(self.precision()))
     }
 
-    pub fn negated(&self) -> Self {
+    pub(crate) fn negated(&self) -> Self {
         match self.0 {
             Repr::Small { value, precision } if value != 0 && value != i64::MIN => {
                 Self(Repr::Small { value: -value, precision })

@@ -40,27 +40,43 @@ fn reword(source: Source, offset: usize, message: &str) -> Diagnostic {
         Some(c) if word.is_empty() => format!("The {c} cannot stand here"),
         Some(_) => format!("\"{word:.40}\" cannot stand here"),
     };
+    if message.contains("redefined attribute") {
+        return repeated_argument(word, span);
+    }
+    if message.contains("nest") || message.contains("operators") {
+        return too_deep(span);
+    }
+    let (summary, advice) = summary_and_advice(message);
+    Diagnostic::error(summary, format!("{found}. {advice}")).at(span)
+}
+
+/// What to say in place of a message of hcl-rs.
+fn summary_and_advice(message: &str) -> (&'static str, String) {
     let expected = message.split_once("expected ").map_or("", |(_, expected)| expected);
     let (summary, advice) = match expected {
-        _ if message.contains("redefined attribute") => return repeated_argument(word, span),
-        _ if message.contains("nest") || message.contains("operators") => return too_deep(span),
-        _ if message.starts_with("invalid expression") => ("Missing expression", "A value must come first.".into()),
-        _ if message.starts_with("invalid traversal") => ("Missing attribute name", "A name must follow the dot.".into()),
+        _ if message.starts_with("invalid expression") => ("Missing expression", "A value must come first."),
+        _ if message.starts_with("invalid traversal") => {
+            ("Missing attribute name", "A name must follow the dot.")
+        }
         _ if message.starts_with("invalid block body") => (
             "Invalid block",
-            "A block on one line holds at most one argument. In a longer one, each item starts a line with a name.".into(),
+            "A block on one line holds at most one argument. \
+             In a longer one, each item starts a line with a name.",
         ),
         _ if message.starts_with("invalid structure") => {
-            ("Incomplete argument or block", "An argument goes on with =, and a block with labels or {.".into())
+            ("Incomplete argument or block", "An argument goes on with =, and a block with labels or {.")
         }
-        "newline or eof" => ("Missing newline", "Each argument and each block ends its line.".into()),
+        "newline or eof" => ("Missing newline", "Each argument and each block ends its line."),
         "`]`" | "`)`" | "`)` or expression" => {
-            ("Missing comma or bracket", "An operator, a separator or the closing bracket must come first.".into())
+            ("Missing comma or bracket", "An operator, a separator or the closing bracket must come first.")
         }
-        "" => ("Invalid syntax", "Something is missing before it, or it is too much.".into()),
-        _ => ("Invalid syntax", format!("Expected {}.", expected.replace('`', "\"").replace("identifier", "a name"))),
+        "" => ("Invalid syntax", "Something is missing before it, or it is too much."),
+        _ => {
+            let expected = expected.replace('`', "\"").replace("identifier", "a name");
+            return ("Invalid syntax", format!("Expected {expected}."));
+        }
     };
-    Diagnostic::error(summary, format!("{found}. {advice}")).at(span)
+    (summary, advice.into())
 }
 
 pub(super) fn too_deep(span: Span) -> Diagnostic {

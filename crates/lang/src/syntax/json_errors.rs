@@ -31,9 +31,10 @@ pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnost
         Some(&(at, _)) if error.is_eof() => vec![invalid("This bracket is never closed.", at), cause],
         Some(&(_, opener)) if reason.starts_with("expected `,`") => {
             // Terraform skips to the end of the next object or array, and points at what follows it.
+            let closer = if opener == b'{' { b'}' } else { b']' };
             let mut depth = 0;
-            let mut alike = brackets(text)
-                .filter(|(at, bracket)| *at >= offset && [opener, opener + 2].contains(bracket));
+            let mut alike =
+                brackets(text).filter(|(at, bracket)| *at >= offset && [opener, closer].contains(bracket));
             let end = alike.find(|(_, bracket)| {
                 depth += if *bracket == opener { 1 } else { -1 };
                 depth <= 0

@@ -45,7 +45,7 @@ fn expression(source: Source) -> Result<Expr, Vec<Diagnostic>> {
     let parse_padded = |text: &str| parser::parse_expr(text.trim_end());
     // hcl-rs allows no space before an expression, so the source is cut to its first token.
     let start = repair::first_token(source.text);
-    parse(source.from(start), Form::Expression, parse_padded, |lowering, expr| lowering.expr(expr))
+    parse(source.after(start), Form::Expression, parse_padded, |lowering, expr| lowering.expr(expr))
 }
 
 fn template(source: Source) -> Result<Expr, Vec<Diagnostic>> {
@@ -100,7 +100,7 @@ impl Source<'_> {
         self.span(start..start + next.map_or(0, char::len_utf8))
     }
 
-    fn from(self, start: usize) -> Self {
+    fn after(self, start: usize) -> Self {
         let origin = match self.origin {
             Origin::At(file, offset) => Origin::At(file, offset + start),
             within => within,
@@ -109,7 +109,7 @@ impl Source<'_> {
     }
 
     fn without_bom(self) -> Self {
-        self.from(if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 })
+        self.after(if self.text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 })
     }
 
     fn check_size(&self) -> Result<(), Vec<Diagnostic>> {

@@ -16,17 +16,20 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub fn of(kind: &ExprKind) -> Self {
+        if let ExprKind::Reference(traversal) = kind {
+            return Self { roots: Some([traversal.root.clone()].into()), is_random: false };
+        }
         let mut is_random =
             matches!(kind, ExprKind::Call(call) if matches!(call.plain_name(), "uuid" | "bcrypt"));
         let mut roots: Vec<&Str> = Vec::new();
         let mut widest: Option<&Rc<[Str]>> = None;
-        if let ExprKind::Reference(traversal) = kind {
-            return Self { roots: Some([traversal.root.clone()].into()), is_random };
-        }
         kind.for_each_child(&mut |child| {
             let needs = child.needs();
             is_random |= needs.is_random;
-            let is_bound = |name| matches!(kind, ExprKind::For(each) if child.id() != each.collection.id() && each.binds(name));
+            let is_bound = |name| match kind {
+                ExprKind::For(each) => child.id() != each.collection.id() && each.binds(name),
+                _ => false,
+            };
             roots.extend(needs.roots().iter().filter(|name| !is_bound(name)));
             widest = widest.into_iter().chain(&needs.roots).max_by_key(|roots| roots.len());
         });
@@ -49,13 +52,8 @@ impl Expr {
     /// The references that no `for` inside binds, in source order.
     pub fn references(&self) -> Vec<Traversal> {
         let mut found = Vec::new();
-        self.for_each_reference(&mut |traversal| found.push(traversal.clone()));
+        self.walk(&mut Vec::new(), &mut |traversal| found.push(traversal.clone()));
         found
-    }
-
-    /// As [`Self::references`], without copying them.
-    pub fn for_each_reference<'a>(&'a self, visit: &mut dyn FnMut(&'a Traversal)) {
-        self.walk(&mut Vec::new(), visit);
     }
 
     /// Whether a reference in it starts with `root`, such as `each`.

@@ -90,11 +90,11 @@ pub struct For {
 }
 
 impl Expr {
-    pub fn new(kind: ExprKind, span: Span) -> Self {
+    pub(crate) fn new(kind: ExprKind, span: Span) -> Self {
         Self(Rc::new(Node { needs: Needs::of(&kind), kind, span }))
     }
 
-    pub fn literal(value: Value, span: Span) -> Self {
+    pub(crate) fn literal(value: Value, span: Span) -> Self {
         Self::new(ExprKind::Literal(value), span)
     }
 
@@ -205,14 +205,14 @@ impl ExprKind {
 
 impl Call {
     /// `core::upper` is another name for `upper`.
-    pub(crate) fn plain_name(&self) -> &str {
+    pub fn plain_name(&self) -> &str {
         self.name.strip_prefix("core::").filter(|name| !name.contains(':')).unwrap_or(&self.name)
     }
 }
 
 impl For {
     /// The parts that can use the loop's names.
-    pub(crate) fn body(&self) -> impl Iterator<Item = &Expr> {
+    pub fn body(&self) -> impl Iterator<Item = &Expr> {
         self.key.iter().chain([&self.value]).chain(&self.condition)
     }
 

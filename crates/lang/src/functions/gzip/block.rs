@@ -51,34 +51,59 @@ pub(super) fn write(bits: &mut Bits, tokens: &[Token], raw: Option<&[u8]>) {
     if distances.is_empty() {
         distances.push((0, (0, 0)));
     }
-    let fixed_length = |symbol| match symbol {
-        144..256 => 9,
-        256..280 => 7,
-        _ => 8,
-    };
-    let fixed = (vec![(0b010, 3)], (0..288).map(fixed_length).collect::<Vec<_>>(), vec![5; 30]);
-    let (first_lengths, distance_lengths) = (lengths(&counts(&firsts), 15), lengths(&counts(&distances), 15));
-    let own = (header(&first_lengths, &distance_lengths), first_lengths, distance_lengths);
-    let size = |(header, first_lengths, distance_lengths): &(Vec<Field>, Vec<usize>, Vec<usize>)| {
-        let of = |symbols: &[Symbol], lengths: &[usize]| {
-            symbols.iter().map(|(symbol, extra)| lengths[*symbol] + extra.1).sum::<usize>()
-        };
-        header.iter().map(|field| field.1).sum::<usize>()
-            + of(&firsts, first_lengths)
-            + of(&distances, distance_lengths)
-    };
+    let size = |coding: &Coding| coding.size(&firsts, &distances);
+    let (own, fixed) = (Coding::fitted_to(&firsts, &distances), Coding::fixed());
     let best = if size(&own) < size(&fixed) { own } else { fixed };
     if let Some(raw) = raw.filter(|raw| raw.len() <= 0xffff && (raw.len() + 5) * 8 < size(&best)) {
         return write_stored(bits, raw, false);
     }
-    let (first_codes, distance_codes) = (codes(&best.1), codes(&best.2));
-    best.0.into_iter().for_each(|field| bits.push(field));
+    let (first_codes, distance_codes) = (codes(&best.first_lengths), codes(&best.distance_lengths));
+    best.header.into_iter().for_each(|field| bits.push(field));
     for ((first, extra), distance) in pairs {
-        let distance = distance.map(|(symbol, extra)| [distance_codes[symbol], extra]);
-        [first_codes[first], extra]
-            .into_iter()
-            .chain(distance.into_iter().flatten())
-            .for_each(|field| bits.push(field));
+        bits.push(first_codes[first]);
+        bits.push(extra);
+        if let Some((symbol, extra)) = distance {
+            bits.push(distance_codes[symbol]);
+            bits.push(extra);
+        }
+    }
+}
+
+/// The start of a block, and how long it makes the code of each symbol.
+struct Coding {
+    header: Vec<Field>,
+    /// Of bytes, lengths and the end of the block.
+    first_lengths: Vec<usize>,
+    distance_lengths: Vec<usize>,
+}
+
+impl Coding {
+    fn fixed() -> Self {
+        let length = |symbol| match symbol {
+            144..256 => 9,
+            256..280 => 7,
+            _ => 8,
+        };
+        Self {
+            header: vec![(0b010, 3)],
+            first_lengths: (0..288).map(length).collect(),
+            distance_lengths: vec![5; 30],
+        }
+    }
+
+    fn fitted_to(firsts: &[Symbol], distances: &[Symbol]) -> Self {
+        let (first_lengths, distance_lengths) =
+            (lengths(&counts(firsts), 15), lengths(&counts(distances), 15));
+        Self { header: header(&first_lengths, &distance_lengths), first_lengths, distance_lengths }
+    }
+
+    /// Of the whole block, in bits.
+    fn size(&self, firsts: &[Symbol], distances: &[Symbol]) -> usize {
+        let coded = |symbols: &[Symbol], lengths: &[usize]| -> usize {
+            symbols.iter().map(|(symbol, (_, extra_bits))| lengths[*symbol] + extra_bits).sum()
+        };
+        let header: usize = self.header.iter().map(|(_, width)| width).sum();
+        header + coded(firsts, &self.first_lengths) + coded(distances, &self.distance_lengths)
     }
 }
 

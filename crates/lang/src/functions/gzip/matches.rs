@@ -19,6 +19,13 @@ pub(super) enum Token {
     Repeat { length: usize, distance: usize },
 }
 
+/// Earlier bytes that are the same as those at a position. The length is zero if there are none.
+#[derive(Clone, Copy, Default)]
+struct Match {
+    length: usize,
+    distance: usize,
+}
+
 /// Gives each block's tokens, with its bytes if it may be stored as it is.
 pub(super) fn split(data: &[u8], mut block: impl FnMut(&[Token], Option<&[u8]>)) {
     let mut chains =
@@ -26,10 +33,10 @@ pub(super) fn split(data: &[u8], mut block: impl FnMut(&[Token], Option<&[u8]>))
     let (mut tokens, mut block_start, mut at) = (Vec::new(), 0, 0);
     let mut here = chains.longest(0);
     while at < data.len() {
-        let next = if here.0 < GOOD_LENGTH { chains.longest(at + 1) } else { (0, 0) };
-        if here.0 >= MIN_LENGTH && next.0 <= here.0 {
-            tokens.push(Token::Repeat { length: here.0, distance: here.1 });
-            at += here.0;
+        let next = if here.length < GOOD_LENGTH { chains.longest(at + 1) } else { Match::default() };
+        if here.length >= MIN_LENGTH && next.length <= here.length {
+            tokens.push(Token::Repeat { length: here.length, distance: here.distance });
+            at += here.length;
             here = chains.longest(at);
         } else {
             tokens.push(Token::Byte(data[at]));
@@ -55,14 +62,14 @@ struct Chains<'a> {
 }
 
 impl Chains<'_> {
-    /// The length and distance of the best match at a position.
-    fn longest(&mut self, at: usize) -> (usize, usize) {
+    /// The best match at a position.
+    fn longest(&mut self, at: usize) -> Match {
         let end_of_buffer = self.floor + 2 * WINDOW;
         if at + MIN_LENGTH + MAX_LENGTH > end_of_buffer && self.data.len() > end_of_buffer {
             self.floor += WINDOW;
         }
         if at + MIN_LENGTH > self.data.len() {
-            return (0, 0);
+            return Match::default();
         }
         for position in self.inserted..=at {
             let word = u32::from_be_bytes(std::array::from_fn(|index| self.data[position + index]));
@@ -73,11 +80,13 @@ impl Chains<'_> {
         let wanted = &self.data[at..self.data.len().min(at + MAX_LENGTH)];
         let before = |position: &usize| (self.earlier[*position] as usize).checked_sub(1);
         let in_reach = |position: &usize| *position >= self.floor && at - position <= WINDOW;
-        let mut best = (0, 0);
+        let mut best = Match::default();
         for position in std::iter::successors(before(&at), before).take_while(in_reach).take(MAX_TRIES) {
             let length = wanted.iter().zip(&self.data[position..]).take_while(|(a, b)| a == b).count();
-            if length > best.0 && (length > MIN_LENGTH || (length == MIN_LENGTH && at - position <= NEAR)) {
-                best = (length, at - position);
+            if length > best.length
+                && (length > MIN_LENGTH || (length == MIN_LENGTH && at - position <= NEAR))
+            {
+                best = Match { length, distance: at - position };
                 if length >= GREAT_LENGTH.min(wanted.len()) {
                     break;
                 }

@@ -4,7 +4,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
 
 use super::translate::Fault;
-use crate::functions::format::{skip, take};
+use crate::functions::scan::{skip, take};
 use crate::functions::string::{lower, upper};
 
 pub(super) enum Class {

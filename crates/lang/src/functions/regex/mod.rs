@@ -5,26 +5,23 @@ mod translate;
 
 use std::rc::Rc;
 
-use crate::Sort;
 use regex_lite::{Captures, Regex, RegexBuilder};
 
-use super::format::{skip, take};
 use super::prelude::*;
-use super::string::text;
+use super::scan::{skip, take};
+use crate::Sort;
 
 /// A pattern, and the characters beyond ASCII that it is compiled for.
 pub(super) type Key = (Str, Vec<char>);
 
-const MATCHING: &[Parameter] = &[string("pattern"), string("string")];
+const MATCHING: &[Parameter] = &[string("pattern"), string("string").unknown()];
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 const BYTES_READ_PER_STEP: usize = 6;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::new("regex", MATCHING, Shape::Any, regex)
-        .predicted(predicted)
         .gives("The first match, or its groups. No match is an error."),
-    Function::new("regexall", MATCHING, Shape::Any, regexall)
-        .predicted(|args| predicted(args).map(Type::list))
+    Function::new("regexall", MATCHING, Shape::LIST, regexall)
         .gives("A list of all matches, or of their groups."),
     Function::new(
         "replace",
@@ -38,12 +35,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn regex(args: &mut Arguments) -> Answer {
     let regex = compiled(args, args.str(0), args.str(1))?.map_err(|error| Error::Argument(0, error))?;
     let ty = match_type(&regex)?;
+    if !args[1].is_known() {
+        return Ok(Value::unknown(ty));
+    }
     Ok(match_value(&regex, &regex.captures(args.str(1)).ok_or("the pattern does not match the string")?, &ty))
 }
 
 fn regexall(args: &mut Arguments) -> Answer {
     let regex = compiled(args, args.str(0), args.str(1))?.map_err(|error| Error::Argument(0, error))?;
     let ty = match_type(&regex)?;
+    if !args[1].is_known() {
+        return Ok(Value::unknown(Type::list(ty)));
+    }
     let mut matches = Vec::new();
     for found in regex.captures_iter(args.str(1)) {
         args.budget().spend_elements(found.len())?;
@@ -98,7 +101,7 @@ fn expand(
             continue;
         }
         let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
-        let named = || groups(regex, found).find(|group| group.0 == Some(name) && group.1.is_some())?.1;
+        let named = || groups(regex, found).filter(|(own, _)| *own == Some(name)).find_map(|(_, text)| text);
         *result += number
             .map_or_else(named, |number| found.get(number).map(|group| group.as_str()))
             .unwrap_or_default();
@@ -141,11 +144,6 @@ fn compile(pattern: &str, alphabet: &[char]) -> Result<Regex, String> {
         .nest_limit(200)
         .build()
         .map_err(|error| invalid(&error))
-}
-
-fn predicted(args: &[Value]) -> Result<Type, Error> {
-    let Some(pattern) = args[0].as_str() else { return Ok(Type::Any) };
-    match_type(&compile(pattern, &[]).map_err(|error| Error::Argument(0, error))?)
 }
 
 /// A string without groups, a tuple of unnamed groups, or an object of named ones.

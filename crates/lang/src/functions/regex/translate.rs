@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use super::class::{self, Class};
-use crate::functions::format::{skip, take};
+use crate::functions::scan::{skip, take};
 
 /// Go's own limit on `x{n}`.
 const MAX_REPEAT: u32 = 1000;

@@ -57,7 +57,6 @@ fn write(emitter: &mut Emitter, value: &Value, astral: &mut Vec<char>) -> libyam
     };
     let last = match &value.kind {
         Kind::String(text) => string(text, astral),
-
         Kind::List(_, items) | Kind::Set(_, items) | Kind::Tuple(items) => {
             emitter.emit(Event::sequence_start(None, None, true, SequenceStyle::Block))?;
             items.iter().try_for_each(|item| write(emitter, item, astral))?;

@@ -3,9 +3,9 @@
 use libyaml_safer::ScalarStyle;
 use num_bigint::BigInt;
 
-use crate::functions::date::from_yaml;
 use crate::functions::encoding::from_base64;
 use crate::functions::prelude::*;
+use crate::functions::timestamp::Timestamp;
 
 pub(super) fn short_tag(tag: &str) -> &str {
     tag.strip_prefix("tag:yaml.org,2002:").unwrap_or(tag)
@@ -27,7 +27,7 @@ pub(super) fn resolve(text: &str, tag: Option<&str>, style: ScalarStyle) -> Answ
         }
         None => null(text)
             .or_else(|| bool(text))
-            .or_else(|| from_yaml(text))
+            .or_else(|| timestamp(text))
             .or_else(|| number(text))
             .or(Some(Value::string(text))),
         Some("str") => Some(Value::string(text)),
@@ -35,7 +35,7 @@ pub(super) fn resolve(text: &str, tag: Option<&str>, style: ScalarStyle) -> Answ
         Some("null") => Some(Value::null(Type::Any)),
         Some("bool") => bool(text).or_else(|| number(text)),
         Some("int" | "float") => number(&text.replace('_', "")),
-        Some("timestamp") => from_yaml(text),
+        Some("timestamp") => timestamp(text),
         Some(_) => return Err("a scalar has a tag that Terraform does not take".into()),
     };
     Ok(value.ok_or("a scalar does not fit its tag")?)
@@ -55,6 +55,10 @@ fn bool(text: &str) -> Option<Value> {
         }
         _ => None,
     }
+}
+
+fn timestamp(text: &str) -> Option<Value> {
+    Timestamp::parse_yaml(text).map(|time| Value::string(time.in_full()))
 }
 
 fn number(text: &str) -> Option<Value> {

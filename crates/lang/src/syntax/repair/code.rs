@@ -80,16 +80,8 @@ impl Scanner<'_> {
                 [b'\n', ..] | [b',', ..] if rest[0] == b'\n' || place == Place::Object => {
                     self.end_item(place, item)?;
                     let is_separator = item == Item::Value || rest[0] == b',';
-                    self.fill(
-                        1,
-                        if place.is_body() {
-                            b'\n'
-                        } else if is_separator {
-                            b','
-                        } else {
-                            b' '
-                        },
-                    );
+                    let in_object = if is_separator { b',' } else { b' ' };
+                    self.fill(1, if place.is_body() { b'\n' } else { in_object });
                     (item, questions, last) = (Item::Start, 0, Token::Operator);
                 }
                 [b'~', b'}', ..] if place == Place::Sequence => self.at += 1,
@@ -115,7 +107,6 @@ impl Scanner<'_> {
                     self.bracketed(Place::Block)?;
                     item = Item::Value;
                 }
-
                 [first, ..] => {
                     let is_colon = *first == b':' && !rest.starts_with(b"::");
                     questions =
@@ -274,7 +265,6 @@ impl Scanner<'_> {
             Place::Brackets => self.unclosed(open, "bracket", "]"),
             Place::Index => {
                 let mut fault = self.unclosed(open, "bracket", "]");
-
                 fault.errors.push(self.error_at(
                     self.bytes.len(),
                     "Missing ]",
