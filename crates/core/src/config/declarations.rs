@@ -5,10 +5,10 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use planwalk_lang::{Block, Diagnostic, Span, Str};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::files::ModuleFile;
-use super::reader::{BlockTypes, Definition, Reader, check_names};
+use super::reader::{BlockTypes, Definition, Reader, check_names, labels_of};
 use super::{
     ActionBlock, Call, Check, Import, ItemKind, Local, Moved, Name, Output, Provider, ProviderName, Removed,
     Resource, Settings, Variable,
@@ -31,6 +31,21 @@ const TOP_LEVEL: BlockTypes = &[
     ("removed", 0),
     ("import", 0),
 ];
+
+/// How many labels a block of this type has, if it can stand at the top of a file.
+pub fn top_level_labels(kind: &str) -> Option<usize> {
+    labels_of(TOP_LEVEL, kind)
+}
+
+/// What a block of this type declares, if that is a resource of any mode.
+pub fn resource_mode(kind: &str) -> Option<Mode> {
+    match kind {
+        "resource" => Some(Mode::Managed),
+        "data" => Some(Mode::Data),
+        "ephemeral" => Some(Mode::Ephemeral),
+        _ => None,
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Declarations {
@@ -78,7 +93,6 @@ impl Collector<'_> {
     fn add(&mut self, block: Block, is_override: bool) {
         check_names(&block, self.errors);
         let label = |at: usize| block.labels[at].0.clone();
-        let resource = |mode| Name::Resource(ResourceName { mode, kind: label(0), label: label(1) });
         let name = match &*block.kind {
             "terraform" => return self.found.settings.add(&block, is_override, self.errors),
             "locals" => return self.add_locals(&block, is_override),
@@ -95,15 +109,16 @@ impl Collector<'_> {
             "module" => Name::Module(label(0)),
             "check" => Name::Check(label(0)),
             "action" => Name::Action(label(0), label(1)),
-            "data" => resource(Mode::Data),
-            "ephemeral" => resource(Mode::Ephemeral),
-            _ => resource(Mode::Managed),
+            kind => match resource_mode(kind) {
+                Some(mode) => Name::Resource(ResourceName { mode, kind: label(0), label: label(1) }),
+                None => return,
+            },
         };
         self.add_named(name, block, is_override);
     }
 
     fn add_named(&mut self, name: Name, block: Block, is_override: bool) {
-        let stands_alone = matches!(&name, Name::Provider(ProviderName { alias: None, .. }));
+        let needs_no_base = matches!(&name, Name::Provider(ProviderName { alias: None, .. }));
         match self.named.entry(name) {
             Entry::Occupied(base) if is_override => {
                 let arguments = block.body.content(|_| None).attributes;
@@ -114,7 +129,7 @@ impl Collector<'_> {
                 base.into_mut().overrides.push(block);
             }
             Entry::Occupied(first) => self.errors.push(declared_twice(first.key(), block.header)),
-            Entry::Vacant(none) if is_override && !stands_alone => {
+            Entry::Vacant(none) if is_override && !needs_no_base => {
                 self.errors.push(nothing_to_override(none.key(), block.header));
             }
             Entry::Vacant(place) => drop(place.insert(block.into())),
@@ -138,7 +153,7 @@ impl Collector<'_> {
 
     fn finish(self) -> Declarations {
         let Self { mut found, named, locals, errors } = self;
-        let mut checked_data: Vec<Name> = Vec::new();
+        let mut checked_data = FxHashSet::default();
         found.items.extend(locals.into_values().map(|local| ItemKind::Local(local.into())));
         for (name, definition) in &named {
             let definition = definition.clone();
@@ -157,13 +172,13 @@ impl Collector<'_> {
                 Name::Check(label) => {
                     let (check, data) = Check::read(&definition, errors);
                     if let Some(block) = data {
+                        check_names(&block, errors);
                         let data = ItemKind::Resource(
                             Resource::read(block.into(), Mode::Data, Some(label), errors).into(),
                         );
-                        if named.contains_key(&data.name()) || checked_data.contains(&data.name()) {
+                        if named.contains_key(&data.name()) || !checked_data.insert(data.name()) {
                             errors.push(declared_twice(&data.name(), data.span()));
                         }
-                        checked_data.push(data.name());
                         found.items.push(data);
                     }
                     Some(ItemKind::Check(check.into()))

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use planwalk_lang::{Body, Diagnostic, Sort, Span, parse_file, parse_json_file};
 
+use super::layout::configuration_stem;
 use crate::Sources;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::sources::join_path;
@@ -26,7 +27,7 @@ pub(super) fn read_folder(
     let mut names: Vec<(bool, &str)> = (entries.iter().filter(|entry| !entry.is_folder))
         .filter(|entry| !entry.name.starts_with('.'))
         .filter_map(|entry| {
-            let stem = entry.name.strip_suffix(".tf").or_else(|| entry.name.strip_suffix(".tf.json"))?;
+            let stem = configuration_stem(&entry.name)?;
             Some((stem == "override" || stem.ends_with("_override"), &*entry.name))
         })
         .collect();
@@ -57,11 +58,7 @@ pub(crate) fn parse_source(
         let file = sources.add(path, String::from_utf8_lossy(&bytes[..end]).into());
         let error =
             Diagnostic::error("The file is not UTF-8 text", format!("Terraform cannot read {path} either."));
-        vec![
-            error
-                .at(Span { file, start: end as u32, end: end as u32 })
-                .hint("Save it with the encoding UTF-8."),
-        ]
+        vec![error.at(Span::new(file, end..end)).hint("Save it with the encoding UTF-8.")]
     })?;
     let file = sources.add(path, text.into());
     let body = if path.ends_with(".json") { parse_json_file(file, text) } else { parse_file(file, text) }?;

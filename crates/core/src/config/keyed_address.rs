@@ -6,7 +6,7 @@ use super::refactoring::not_an_address;
 use crate::address::{Key, Pattern};
 
 #[derive(Debug)]
-pub struct KeyedAddress {
+pub(crate) struct KeyedAddress {
     pub span: Span,
     pub root: Str,
     steps: Vec<Step>,
@@ -19,11 +19,11 @@ enum Step {
 }
 
 impl KeyedAddress {
-    pub(crate) fn read(expr: &Expr) -> Result<Self, Diagnostic> {
-        Self::of(expr).ok_or_else(|| not_an_address(expr))
+    pub fn read(expr: &Expr) -> Result<Self, Diagnostic> {
+        Self::from_expr(expr).ok_or_else(|| not_an_address(expr))
     }
 
-    fn of(expr: &Expr) -> Option<Self> {
+    fn from_expr(expr: &Expr) -> Option<Self> {
         let native = expr.as_native().ok()?;
         let (start, rest) = match native.kind() {
             ExprKind::Access(start, rest) => (start.as_traversal()?, &rest[..]),
@@ -55,7 +55,7 @@ impl KeyedAddress {
     }
 
     /// The plain traversal that it stands for, once `evaluate` has given its keys.
-    pub(crate) fn resolve(
+    pub fn resolve(
         &self,
         evaluate: impl Fn(&Expr) -> Result<Value, Diagnostic>,
     ) -> Result<Traversal, Diagnostic> {

@@ -8,17 +8,14 @@ use planwalk_lang::{Diagnostic, Str};
 use rustc_hash::FxHashMap;
 
 use super::call_checks::check_call;
-use super::constants::evaluate_early;
+use super::constants::Constants;
 use super::files::read_folder;
-use super::{Call, Caller, Config, Declarations, Item, ItemId, ItemKind, Module, ModuleId};
+use super::layout::{MANIFEST, Manifest, local_folder};
+use super::{Call, Caller, Config, Declarations, Item, ItemId, ItemKind, Module, ModuleId, Name};
 use crate::address::{Key, ModulePath};
 use crate::limits::{MAX_DECLARATIONS, MAX_MODULE_DEPTH};
 use crate::links::Links;
-use crate::sources::join_path;
 use crate::{Failure, Input, Sources, normalize_path};
-
-/// Where `terraform init` lists the modules that it installed.
-const MANIFEST: &str = ".terraform/modules/modules.json";
 
 impl Config {
     pub fn load(sources: &Rc<Sources>) -> Result<Rc<Self>, Failure> {
@@ -36,7 +33,7 @@ impl Config {
         };
         let mut loader = Loader {
             config,
-            inputs,
+            constants: Constants::new(inputs),
             folders: FxHashMap::default(),
             installed: OnceCell::new(),
             bytes_read: Cell::new(0),
@@ -61,8 +58,9 @@ impl Config {
 
 struct Loader<'a> {
     config: Config,
-    inputs: &'a [Input],
+    constants: Constants<'a>,
     folders: FxHashMap<String, Option<Rc<Declarations>>>,
+    /// The folders of the manifest, by their keys.
     installed: OnceCell<BTreeMap<String, String>>,
     bytes_read: Cell<usize>,
     errors: Vec<Diagnostic>,
@@ -112,7 +110,7 @@ impl Loader<'_> {
 
     fn add_call(&mut self, parent: ModuleId, call: &Rc<Call>) -> Result<(), Diagnostic> {
         let path = self.config.module(parent).path.child(call.name.clone(), Key::None);
-        let found = self.folder_of(parent, call, &path).and_then(|folder| {
+        let found = self.called_folder(parent, call, &path).and_then(|folder| {
             let declarations = self.declarations(&folder).ok_or_else(|| missing_folder(call, &folder))?;
             Ok((folder, declarations))
         });
@@ -128,7 +126,7 @@ impl Loader<'_> {
         let start = self.add_item(parent, ItemKind::ModuleStart(call.clone(), child));
         let end = self.add_item(parent, ItemKind::ModuleEnd(call.clone(), child));
         let module = &mut self.config.modules[parent.0 as usize];
-        module.names.insert(super::Name::Module(call.name.clone()), start);
+        module.names.insert(Name::Module(call.name.clone()), start);
         module.children.insert(call.name.clone(), child);
         self.add_module(
             path,
@@ -155,63 +153,43 @@ impl Loader<'_> {
         Err(Diagnostic::error(summary, detail).at(call.source.span()))
     }
 
-    fn folder_of(&self, parent: ModuleId, call: &Call, path: &ModulePath) -> Result<String, Diagnostic> {
-        let source = evaluate_early(&self.config, self.inputs, parent, &call.source)
-            .map_err(|error| error.at(call.source.span()))?;
-        let source = (source.as_str()).ok_or_else(|| {
-            Diagnostic::error("Invalid module source", "It must be a string.").at(call.source.span())
-        })?;
-        if ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix)) {
-            return match call.version {
-                Some(span) => {
-                    Err(Diagnostic::error("Version of a local module", "Only a registry has versions.")
-                        .at(span))
-                }
-                None => Ok(join_path(&self.config.module(parent).folder, source)),
-            };
+    fn called_folder(&self, parent: ModuleId, call: &Call, path: &ModulePath) -> Result<String, Diagnostic> {
+        let span = call.source.span();
+        let source =
+            self.constants.evaluate(&self.config, parent, &call.source).map_err(|error| error.at(span))?;
+        let Some(source) = source.as_str() else {
+            return Err(Diagnostic::error("Invalid module source", "It must be a string.").at(span));
+        };
+        match (local_folder(&self.config.module(parent).folder, source), call.version) {
+            (Some(folder), None) => Ok(folder),
+            (Some(_), Some(version)) => {
+                Err(Diagnostic::error("Version of a local module", "Only a registry has versions.")
+                    .at(version))
+            }
+            (None, _) => self.installed_folder(path).ok_or_else(|| not_installed(call, source)),
         }
-        let key = path.names().map(|name| &**name).collect::<Vec<_>>().join(".");
-        let installed = self.installed.get_or_init(|| installed_modules(&self.config.sources));
-        installed.get(&key).map(|folder| normalize_path(folder)).ok_or_else(|| {
-            Diagnostic::error(
-                "The module is not installed",
-                format!("planwalk downloads nothing, so it lacks {source}."),
-            )
-            .at(call.header)
-            .hint(
-                "Run `terraform init` and open the folder with its .terraform/modules, open a saved plan, \
-                     or copy the module into a folder and set source = \"./that-folder\".",
-            )
-        })
     }
+
+    fn installed_folder(&self, path: &ModulePath) -> Option<String> {
+        let installed = self.installed.get_or_init(|| {
+            let manifest =
+                Manifest::parse(&self.config.sources.file_system().read(MANIFEST).unwrap_or_default());
+            manifest.modules.into_iter().map(|module| (module.key, module.dir)).collect()
+        });
+        let key = path.names().map(|name| &**name).collect::<Vec<_>>().join(".");
+        installed.get(&key).map(|folder| normalize_path(folder))
+    }
+}
+
+fn not_installed(call: &Call, source: &str) -> Diagnostic {
+    let detail = format!("planwalk downloads nothing, so it lacks {source}.");
+    let hint = "Run `terraform init` and open the folder with its .terraform/modules, open a saved plan, \
+                or copy the module into a folder and set source = \"./that-folder\".";
+    Diagnostic::error("The module is not installed", detail).at(call.header).hint(hint)
 }
 
 fn missing_folder(call: &Call, folder: &str) -> Diagnostic {
     Diagnostic::error("The module's folder is missing", format!("There is no folder {folder}."))
         .at(call.source.span())
         .hint(format!("Add {folder}/main.tf, or open a folder that holds the module too."))
-}
-
-/// Each installed module's folder, by its call names joined with dots.
-fn installed_modules(sources: &Sources) -> BTreeMap<String, String> {
-    #[derive(serde::Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Manifest {
-        modules: Vec<Installed>,
-    }
-    #[derive(serde::Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Installed {
-        key: String,
-        dir: String,
-    }
-    let manifest = sources
-        .file_system()
-        .read(MANIFEST)
-        .and_then(|bytes| serde_json::from_slice::<Manifest>(&bytes).ok());
-    manifest
-        .into_iter()
-        .flat_map(|manifest| manifest.modules)
-        .map(|module| (module.key, module.dir))
-        .collect()
 }

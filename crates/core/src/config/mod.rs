@@ -7,6 +7,7 @@ mod declarations;
 mod files;
 mod items;
 mod keyed_address;
+pub mod layout;
 mod load;
 mod provider;
 mod provisioners;
@@ -15,14 +16,15 @@ mod refactoring;
 mod resource;
 mod settings;
 mod values;
+mod versions;
 
 use std::rc::Rc;
 
 pub use call::Call;
-pub use declarations::Declarations;
+pub use declarations::{Declarations, resource_mode, top_level_labels};
 pub(crate) use files::parse_source;
 pub use items::{Item, ItemId, ItemKind, Name};
-pub use keyed_address::KeyedAddress;
+pub(crate) use keyed_address::KeyedAddress;
 use planwalk_lang::Str;
 pub use provider::{Provider, ProviderName};
 pub use reader::Definition;
@@ -102,7 +104,7 @@ impl Config {
     }
 
     /// A resource block's name in stored dependencies.
-    pub fn block_address(&self, id: ItemId) -> Option<&BlockAddr> {
+    pub(crate) fn block_address(&self, id: ItemId) -> Option<&BlockAddr> {
         self.item(id).block.as_ref()
     }
 
@@ -112,7 +114,7 @@ impl Config {
     }
 
     /// The module at a path or, if that is gone, the last one on the way there.
-    pub fn nearest_module(&self, path: &ModulePath) -> ModuleId {
+    pub(crate) fn nearest_module(&self, path: &ModulePath) -> ModuleId {
         let descend = |module: &mut ModuleId, name: &Str| {
             self.module(*module).child(name).inspect(|child| *module = *child)
         };
@@ -125,7 +127,7 @@ impl Config {
     }
 
     /// A resource block's address, without keys.
-    pub fn resource_address(&self, id: ItemId) -> Option<ResourceAddr> {
+    pub(crate) fn resource_address(&self, id: ItemId) -> Option<ResourceAddr> {
         let module = self.module(self.item(id).module).path.clone();
         Some(ResourceAddr { module, name: self.resource(id)?.name.clone() })
     }

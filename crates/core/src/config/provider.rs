@@ -23,7 +23,8 @@ pub struct Provider {
 }
 
 impl ProviderName {
-    pub(super) fn implied_by(resource_type: &str) -> Self {
+    /// A type starts with the name of its provider.
+    pub fn implied_by(resource_type: &str) -> Self {
         Self { local: resource_type.split('_').next().unwrap_or_default().into(), alias: None }
     }
 
@@ -69,9 +70,9 @@ impl Provider {
                 );
             }
         }
-        let takes_nothing =
-            |local| settings.provider_source(&name.local).same_provider(&ProviderSource::implied(local));
-        if takes_nothing("null") || takes_nothing("terraform") {
+        // These two are known to have no arguments.
+        let source = settings.provider_source(&name.local);
+        if ["null", "terraform"].iter().any(|known| source.same_provider(&ProviderSource::implied(known))) {
             reader.take("alias");
             reader.take("version");
             reader.finish();
@@ -94,7 +95,7 @@ impl Provider {
 
 impl Config {
     /// The configuration that a module means by `name`, and its block if it has one.
-    pub fn resolve_provider(
+    pub(crate) fn resolve_provider(
         &self,
         module: ModuleId,
         name: &ProviderName,
@@ -134,7 +135,7 @@ impl Config {
     }
 
     /// The block behind a provider that a state names: `Some(None)` for a default that needs no block.
-    pub fn find_provider(&self, address: &ProviderConfigAddr) -> Option<Option<ItemId>> {
+    pub(crate) fn find_provider(&self, address: &ProviderConfigAddr) -> Option<Option<ItemId>> {
         let module = self.module(self.find_module(&address.module)?);
         let name = module
             .declarations

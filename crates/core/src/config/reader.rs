@@ -1,8 +1,9 @@
 //! Takes a block apart, argument by argument, and reports what is missing or left over.
 
-use planwalk_lang::{Attribute, Block, Body, Content, Diagnostic, Expr, Span, Str, Traversal, Type, Value};
-
-use planwalk_lang::evaluate_constant;
+use planwalk_lang::{
+    Attribute, Block, Body, Content, Diagnostic, Expr, Span, Str, Traversal, Type, Value, evaluate_constant,
+};
+use rustc_hash::FxHashSet;
 
 /// The block types that may stand in a body, each with its number of labels.
 pub(crate) type BlockTypes = &'static [(&'static str, usize)];
@@ -26,11 +27,10 @@ impl Definition {
         let mut merged = self.block.body.content(block_labels);
         for layer in &self.overrides {
             let top = layer.body.content(block_labels);
-            merged.attributes.retain(|old| top.attributes.iter().all(|new| new.name != old.name));
-            merged.blocks.retain(|old| {
-                &*old.kind == "lifecycle"
-                    || top.blocks.iter().all(|new| produced_type(new) != produced_type(old))
-            });
+            let names: FxHashSet<&str> = top.attributes.iter().map(|new| &*new.name).collect();
+            let types: FxHashSet<&str> = top.blocks.iter().map(produced_type).collect();
+            merged.attributes.retain(|old| !names.contains(&*old.name));
+            merged.blocks.retain(|old| &*old.kind == "lifecycle" || !types.contains(produced_type(old)));
             merged.attributes.extend(top.attributes);
             merged.blocks.extend(top.blocks);
             merged.errors.extend(top.errors);
@@ -43,6 +43,7 @@ impl Definition {
     }
 }
 
+/// A `dynamic` block counts as the type that it makes.
 fn produced_type(block: &Block) -> &str {
     block.labels.first().filter(|_| &*block.kind == "dynamic").map_or(&block.kind, |(label, _)| label)
 }
@@ -123,14 +124,11 @@ impl<'a> Reader<'a> {
     pub fn constant(&mut self, expr: &Expr, ty: &Type) -> Option<Value> {
         let unsuitable = |why: String| Diagnostic::error("Unsuitable value", why).at(expr.span());
         let value = evaluate_constant(expr).and_then(|value| value.convert(ty).map_err(unsuitable));
-        let value = value.and_then(|value| {
-            if value.is_null() {
-                Err(unsuitable("This argument cannot be null.".to_owned()))
-            } else {
-                Ok(value)
-            }
-        });
-        self.keep(value)
+        let value = self.keep(value)?;
+        if value.is_null() {
+            return self.keep(Err(unsuitable("This argument cannot be null.".to_owned())));
+        }
+        Some(value)
     }
 
     pub fn text(&mut self, expr: &Expr) -> Option<Str> {
@@ -198,7 +196,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn labels_of(block_types: BlockTypes, name: &str) -> Option<usize> {
+pub(super) fn labels_of(block_types: BlockTypes, name: &str) -> Option<usize> {
     block_types.iter().find(|(kind, _)| *kind == name).map(|(_, labels)| *labels)
 }
 

@@ -2,8 +2,9 @@
 
 use planwalk_lang::{Block, Diagnostic, Expr, Span};
 
-use super::provisioners::provisioner_expressions;
+use super::provisioners::Provisioners;
 use super::reader::Reader;
+use super::resource::META_BLOCKS;
 use super::{KeyedAddress, ProviderName};
 use crate::address::{Mode, Pattern};
 
@@ -24,7 +25,7 @@ pub struct Removed {
 #[derive(Debug)]
 pub struct Import {
     pub header: Span,
-    pub to: KeyedAddress,
+    pub(crate) to: KeyedAddress,
     pub id: Option<Expr>,
     pub identity: Option<Expr>,
     pub for_each: Option<Expr>,
@@ -48,8 +49,7 @@ impl Moved {
 
 impl Removed {
     pub(super) fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Option<Self> {
-        let mut reader =
-            Reader::of_block(block, &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)], errors);
+        let mut reader = Reader::of_block(block, META_BLOCKS, errors);
         let from = read_pattern(&mut reader, "from");
         let mut destroy = true;
         for lifecycle in reader.blocks("lifecycle") {
@@ -57,7 +57,13 @@ impl Removed {
             destroy = inner.flag("destroy").is_none_or(|flag| flag.value);
             inner.finish();
         }
-        provisioner_expressions(&mut reader);
+        for header in Provisioners::read(&mut reader).on_create {
+            reader.error(
+                header,
+                "Provisioner that never runs",
+                "In a removed block, it needs when = destroy.",
+            );
+        }
         if let Some((from, span)) = &from {
             if from.has_keys() {
                 let detail = "A removed block names a whole resource or module, without instance keys.";
@@ -103,7 +109,7 @@ impl Import {
         Some(Self { header: block.header, to: to?, id, identity, for_each })
     }
 
-    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.id.iter().chain(&self.identity).chain(&self.for_each).chain(self.to.keys())
     }
 }

@@ -2,13 +2,13 @@
 
 use planwalk_lang::{Block, Body, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
 
-use super::provisioners::provisioner_expressions;
-use super::reader::{BlockTypes, Definition, Reader};
+use super::provisioners::Provisioners;
+use super::reader::{BlockTypes, Definition, Reader, labels_of};
 use super::{Condition, ProviderName};
 use crate::address::{Mode, ResourceName};
 
 const META_ARGUMENTS: [&str; 4] = ["count", "for_each", "provider", "depends_on"];
-const META_BLOCKS: BlockTypes = &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)];
+pub(super) const META_BLOCKS: BlockTypes = &[("lifecycle", 0), ("connection", 0), ("provisioner", 1)];
 const LIFECYCLE_BLOCKS: BlockTypes = &[("precondition", 0), ("postcondition", 0), ("action_trigger", 0)];
 
 #[derive(Debug)]
@@ -18,11 +18,11 @@ pub struct Resource {
     pub repetition: Repetition,
     pub provider: ProviderName,
     /// Where `provider` is set, or else the header.
-    pub provider_span: Span,
+    pub(crate) provider_span: Span,
     pub depends_on: Vec<Traversal>,
     pub lifecycle: Lifecycle,
     /// The expressions of provisioners, connections and action triggers. None of those is ever run.
-    pub hooks: Vec<Expr>,
+    pub(crate) hooks: Vec<Expr>,
     /// The `check` block that it stands in.
     pub check: Option<Str>,
 }
@@ -83,7 +83,7 @@ impl Resource {
         let mut hooks = Vec::new();
         let lifecycle = Lifecycle::read(&definition, mode, &mut reader, &mut hooks);
         if mode == Mode::Managed {
-            hooks.extend(provisioner_expressions(&mut reader));
+            hooks.extend(Provisioners::read(&mut reader).expressions);
         }
         Self {
             provider: provider.unwrap_or_else(|| ProviderName::implied_by(&name.kind)),
@@ -104,8 +104,8 @@ impl Resource {
 
     /// What the block says to its provider: its body without Terraform's own arguments and blocks.
     pub fn arguments(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-        let own = if self.name.mode == Mode::Managed { META_BLOCKS } else { &META_BLOCKS[..1] };
-        let own_labels = |name: &str| own.iter().find(|(kind, _)| *kind == name).map(|(_, labels)| *labels);
+        let own = if self.name.mode == Mode::Managed { META_BLOCKS } else { &[("lifecycle", 0)] };
+        let own_labels = |name: &str| labels_of(own, name);
         let mut content = self.definition.content(&|name| own_labels(name).or_else(|| block_labels(name)));
         content.attributes.retain(|attribute| !META_ARGUMENTS.contains(&&*attribute.name));
         content.blocks.retain(|block| own_labels(&block.kind).is_none());
@@ -123,7 +123,7 @@ impl Resource {
         self.lifecycle.create_before_destroy.is_some_and(|flag| flag.value)
     }
 
-    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.lifecycle.preconditions.iter().chain(&self.lifecycle.postconditions)
     }
 }
@@ -195,8 +195,7 @@ impl Lifecycle {
 
 /// An override's `lifecycle` cannot clear `ignore_changes`, and its `replace_triggered_by` has no effect.
 fn amendment(block: Block) -> Block {
-    let mut content =
-        block.body.content(|name| LIFECYCLE_BLOCKS.iter().any(|(kind, _)| *kind == name).then_some(0));
+    let mut content = block.body.content(|name| labels_of(LIFECYCLE_BLOCKS, name));
     content.attributes.retain(|it| {
         &*it.name != "replace_triggered_by" && it.expr.as_list().is_none_or(|items| !items.is_empty())
     });

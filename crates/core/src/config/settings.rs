@@ -1,15 +1,14 @@
 //! `terraform` blocks. Backends and cloud settings load, and are then left alone.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Attribute, Block, Diagnostic, Span, Str};
+use planwalk_lang::{Attribute, Block, Diagnostic, Span, Str, evaluate_constant};
 
 use super::ProviderName;
 use super::reader::{BlockTypes, Reader};
+use super::versions::meets;
 use crate::TERRAFORM_VERSION;
 use crate::provider::ProviderSource;
-use planwalk_lang::evaluate_constant;
 
 const BLOCKS: BlockTypes =
     &[("required_providers", 0), ("backend", 1), ("cloud", 0), ("provider_meta", 1), ("encryption", 0)];
@@ -26,17 +25,17 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn provider_source(&self, local: &str) -> ProviderSource {
+    pub(crate) fn provider_source(&self, local: &str) -> ProviderSource {
         self.required_providers.get(local).cloned().unwrap_or_else(|| ProviderSource::implied(local))
     }
 
     /// Each `required_version` that a release does not meet.
-    pub fn unmet_versions(&self, release: &str) -> impl Iterator<Item = &(Str, Span)> {
+    pub(crate) fn unmet_versions(&self, release: &str) -> impl Iterator<Item = &(Str, Span)> {
         self.required_versions.iter().filter(move |(wanted, _)| meets(wanted, release) == Some(false))
     }
 
     /// What this module calls a provider, if any name of it leads there.
-    pub fn local_name(&self, source: &ProviderSource) -> Option<Str> {
+    pub(crate) fn local_name(&self, source: &ProviderSource) -> Option<Str> {
         let mut names = self.required_providers.keys().chain([&source.name]);
         names.find(|local| self.provider_source(local).same_provider(source)).cloned()
     }
@@ -54,7 +53,7 @@ impl Settings {
                 None => reader.error(
                     expr.span(),
                     "Invalid version constraint",
-                    "Write it like \">= 1.5, < 2.0\".",
+                    "Write it like \">= 1.5, < 2.0\", with no prerelease.",
                 ),
             }
         }
@@ -112,28 +111,4 @@ impl Settings {
         }
         self.required_providers.insert(requirement.name.clone(), source);
     }
-}
-
-/// `None` if the constraints cannot be read. Terraform's `~>` differs from that of semver libraries.
-fn meets(constraints: &str, release: &str) -> Option<bool> {
-    let numbers = |text: &str| text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
-    let ours = numbers(release)?;
-    constraints.split(',').try_fold(true, |so_far, constraint| {
-        let (operator, version) = constraint.split_at(constraint.find(|c: char| c.is_ascii_alphanumeric())?);
-        let mut wanted = numbers(version.trim().trim_start_matches('v').split(['-', '+']).next()?)?;
-        let fixed = wanted.len() - 1;
-        wanted.resize(ours.len(), 0);
-        let order = ours.cmp(&wanted);
-        let met = match operator.trim() {
-            "" | "=" => order == Ordering::Equal,
-            "!=" => order != Ordering::Equal,
-            ">" => order.is_gt(),
-            ">=" => order.is_ge(),
-            "<" => order.is_lt(),
-            "<=" => order.is_le(),
-            "~>" => order.is_ge() && ours.iter().zip(&wanted).take(fixed).all(|(a, b)| a == b),
-            _ => return None,
-        };
-        Some(so_far && met)
-    })
 }

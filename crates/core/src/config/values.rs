@@ -1,9 +1,10 @@
 //! Variables, locals, outputs, checks, and the conditions that they carry.
 
-use planwalk_lang::{Block, Diagnostic, Expr, Span, Str, Traversal, Type, TypeConstraint, Value};
+use planwalk_lang::{
+    Block, Diagnostic, Expr, Span, Str, Traversal, Type, TypeConstraint, Value, evaluate_constant,
+};
 
 use super::reader::{Definition, Reader};
-use planwalk_lang::evaluate_constant;
 
 /// A module call uses these for itself, so no variable can have them as its name.
 const RESERVED_VARIABLE_NAMES: [&str; 9] =
@@ -13,7 +14,6 @@ const RESERVED_VARIABLE_NAMES: [&str; 9] =
 pub struct Variable {
     pub name: Str,
     pub header: Span,
-    pub description: Option<Str>,
     pub constraint: Option<TypeConstraint>,
     pub default: Option<Value>,
     pub nullable: bool,
@@ -70,7 +70,6 @@ impl Variable {
         let mut variable = Self {
             name,
             header,
-            description: reader.optional_text("description"),
             constraint: read_type(&mut reader),
             default: None,
             nullable: reader.flag("nullable").is_none_or(|flag| flag.value),
@@ -79,7 +78,12 @@ impl Variable {
             constant: reader.is_set("const"),
             validations: Condition::read_all(&mut reader, "validation"),
         };
+        reader.optional_text("description");
         reader.optional_text("deprecated");
+        if variable.constant && (variable.sensitive || variable.ephemeral) {
+            let detail = "A module's source is no secret, so a variable with const = true cannot be either.";
+            reader.error(header, "Constant that is sensitive or ephemeral", detail);
+        }
         variable.default =
             reader.expr("default").and_then(|expr| reader.keep(variable.read_default(&expr, definition)));
         for validation in &variable.validations {
@@ -158,14 +162,10 @@ impl Check {
 impl Condition {
     pub(super) fn read_all(outer: &mut Reader, kind: &str) -> Vec<Self> {
         let blocks = outer.blocks(kind);
-        for overriding in
-            blocks.iter().filter(|block| block.header.file != outer.header.file).collect::<Vec<_>>()
-        {
-            outer.error(
-                overriding.header,
-                "Cannot be overridden",
-                format!("An override file cannot have a {kind} block."),
-            );
+        let own_file = outer.header.file;
+        for overriding in blocks.iter().filter(|block| block.header.file != own_file) {
+            let detail = format!("An override file cannot have a {kind} block.");
+            outer.error(overriding.header, "Cannot be overridden", detail);
         }
         blocks.iter().filter_map(|block| Self::read(block, outer.errors)).collect()
     }
