@@ -2,30 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use planwalk_core::config::layout::{MANIFEST, Manifest, folder_of, is_configuration, is_variable_file};
 use planwalk_core::normalize_path;
 use planwalk_view::Scenario;
-use serde::{Deserialize, Serialize};
 
 use crate::{File, Notes, text};
 
 const STATE: &str = "terraform.tfstate";
 const INSTALLED: &str = ".terraform/modules/";
-pub(crate) const MANIFEST: &str = ".terraform/modules/modules.json";
-
-/// What `terraform init` writes about the modules that it installed.
-#[derive(Default, Deserialize, Serialize)]
-#[serde(rename_all = "PascalCase")]
-pub(crate) struct Manifest {
-    pub modules: Vec<InstalledModule>,
-}
-
-#[derive(Default, Deserialize, Serialize)]
-#[serde(rename_all = "PascalCase", default)]
-pub(crate) struct InstalledModule {
-    pub key: String,
-    pub source: String,
-    pub dir: String,
-}
 
 /// Whether a file is worth reading at all. Version control, provider binaries and other hidden things are not.
 pub fn wanted(path: &str) -> bool {
@@ -34,17 +18,9 @@ pub fn wanted(path: &str) -> bool {
     !outside.split('/').any(|part| hidden(part) || part == "node_modules" || part == "__MACOSX")
 }
 
-pub fn is_configuration(path: &str) -> bool {
-    path.ends_with(".tf") || path.ends_with(".tf.json")
-}
-
 /// Whether a saved plan holds this kind of file, or its effect.
 pub fn comes_from_plan(path: &str) -> bool {
-    is_configuration(path) || is_variables(path) || path == MANIFEST
-}
-
-pub(crate) fn is_variables(path: &str) -> bool {
-    path.ends_with(".tfvars") || path.ends_with(".tfvars.json")
+    is_configuration(path) || is_variable_file(path) || path == MANIFEST
 }
 
 pub(crate) fn open(mut files: Vec<File>, notes: &mut Notes) -> Result<Scenario, String> {
@@ -52,8 +28,7 @@ pub(crate) fn open(mut files: Vec<File>, notes: &mut Notes) -> Result<Scenario, 
     let root = root_folder(&files, notes).ok_or("The only .tf files there are hidden, or in .terraform.")?;
     let files: Vec<File> = files.into_iter().map(|(path, bytes)| (seen_from(&root, &path), bytes)).collect();
     let manifest = files.iter().find(|(path, _)| path == MANIFEST);
-    let manifest: Manifest =
-        manifest.and_then(|(_, bytes)| serde_json::from_slice(bytes).ok()).unwrap_or_default();
+    let manifest = manifest.map(|(_, bytes)| Manifest::parse(bytes)).unwrap_or_default();
     let in_use: BTreeSet<_> = manifest.modules.iter().map(|module| normalize_path(&module.dir)).collect();
 
     let mut scenario = Scenario::default();
@@ -73,7 +48,7 @@ pub(crate) fn open(mut files: Vec<File>, notes: &mut Notes) -> Result<Scenario, 
 
 /// Variable files that are opened alone count as given with `-var-file`.
 pub(crate) fn add_variables(files: Vec<File>, scenario: &mut Scenario) -> Result<(), String> {
-    for (path, bytes) in files.into_iter().filter(|(path, _)| is_variables(path)) {
+    for (path, bytes) in files.into_iter().filter(|(path, _)| is_variable_file(path)) {
         scenario.files.insert(path.clone(), text(&path, bytes)?);
         scenario.variable_files.retain(|other| *other != path);
         scenario.variable_files.push(path);
@@ -124,10 +99,7 @@ fn ending(text: &str) -> &str {
     text.rsplit(['/', '}', '*']).next().unwrap_or(text)
 }
 
-pub(crate) fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
+/// `path`, relative to the folder `root`.
 fn seen_from(root: &str, path: &str) -> String {
     let shared = root.split_terminator('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
     let up = root.split_terminator('/').skip(shared).map(|_| "..");

@@ -6,12 +6,17 @@ mod folder;
 mod saved_plan;
 mod shown_plan;
 mod values;
+mod wire;
 
+pub use planwalk_core::config::layout::is_configuration;
+use planwalk_core::config::layout::is_variable_file;
 use planwalk_core::{State, normalize_path};
 use planwalk_view::Scenario;
 
 pub use archive::{MAX_ENTRIES, MAX_UNPACKED_BYTES};
-pub use folder::{comes_from_plan, is_configuration, wanted};
+pub use folder::{comes_from_plan, wanted};
+
+const ERRORED_PLAN: &str = "Terraform stopped with an error while it made this plan, so it lacks actions.";
 
 /// A path and its content.
 pub type File = (String, Vec<u8>);
@@ -27,7 +32,7 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
     for (path, bytes) in files {
         let path = normalize_path(&path);
         // What lies in a folder is known by its name, since an old plan or a lambda's zip may lie there too.
-        if path.contains('/') || is_configuration(&path) || folder::is_variables(&path) {
+        if path.contains('/') || is_configuration(&path) || is_variable_file(&path) {
             project.push((path, bytes));
         } else if archive::is_zip(&bytes) {
             let archive = archive::Archive::open(&bytes).map_err(about(&path))?;
@@ -52,13 +57,13 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
     let mut scenario = current.clone();
     if project.iter().any(|(path, _)| is_configuration(path)) {
         scenario = folder::open(project, &mut notes)?;
-    } else if project.iter().any(|(path, _)| folder::is_variables(path)) {
+    } else if project.iter().any(|(path, _)| is_variable_file(path)) {
         folder::add_variables(project, &mut scenario)?;
     } else if states.is_empty() && plans.is_empty() {
         return Err("There is no .tf file, state or saved plan in what you opened.".into());
     }
     if let Some((path, bytes)) = at_most_one(states, "state")? {
-        State::parse(&bytes).map_err(|error| format!("{path}: {}. {}", error.summary, error.detail))?;
+        parse_state(&bytes).map_err(about(&path))?;
         scenario.state = text(&path, bytes)?;
         scenario.applied_files.clear();
     }
@@ -93,6 +98,10 @@ fn at_most_one(mut files: Vec<File>, what: &str) -> Result<Option<File>, String>
         }
         _ => Ok(files.pop()),
     }
+}
+
+fn parse_state(bytes: &[u8]) -> Result<State, String> {
+    State::parse(bytes).map_err(|error| format!("{}. {}", error.summary, error.detail))
 }
 
 fn about(path: &str) -> impl Fn(String) -> String {

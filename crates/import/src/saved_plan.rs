@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use planwalk_core::address::InstanceAddr;
-use planwalk_core::{State, normalize_path};
+use planwalk_core::config::layout::{InstalledModule, MANIFEST, Manifest, local_folder};
+use planwalk_core::{Action, Reason, normalize_path};
 use planwalk_lang::{Marks, PathStep, Type, Value};
 use planwalk_report::json::{Known, Paths, Sensitive, Unknown};
-use planwalk_view::{RunMode, RunOptions, SavedChange, Scenario};
+use planwalk_view::{Files, RunMode, RunOptions, SavedChange, Scenario};
 use prost::Message;
 
 use crate::archive::Archive;
-use crate::folder::{self, InstalledModule, Manifest};
-use crate::{Notes, text, values};
+use crate::{ERRORED_PLAN, Notes, folder, parse_state, text, values, wire};
 
 const ACTIONS: &str = "tfplan";
 const STATE: &str = "tfstate";
@@ -36,7 +36,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
         ));
     }
     if plan.errored {
-        return Err("Terraform stopped with an error while it made this plan, so it lacks actions.".into());
+        return Err(ERRORED_PLAN.into());
     }
     let state = state_before_moves(&take(STATE)?, &plan)?;
     let modules: Vec<InstalledModule> = serde_json::from_slice(&take(MODULES)?)
@@ -44,16 +44,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
 
     let mut files = std::mem::take(&mut scenario.files);
     files.retain(|path, _| !folder::comes_from_plan(path));
-    for (path, bytes) in entries {
-        let (key, name) =
-            path.strip_prefix("tfconfig/m-").and_then(|rest| rest.rsplit_once('/')).unwrap_or_default();
-        if let Some(module) = modules.iter().find(|module| module.key == key && !name.is_empty()) {
-            files.insert(normalize_path(&format!("{}/{name}", module.dir)), text(&path, bytes)?);
-        }
-    }
-    if modules.iter().any(|module| !module.source.is_empty() && !module.source.starts_with('.')) {
-        files.insert(folder::MANIFEST.into(), values::pretty(&Manifest { modules }));
-    }
+    files.append(&mut configuration(entries, modules)?);
 
     let changes = plan.changes.iter().filter(|change| change.deposed.is_empty());
     let saved_changes: Vec<_> = changes.map(saved_change).collect::<Result<_, _>>()?;
@@ -78,18 +69,33 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     Ok(Notes::new())
 }
 
+/// Puts each module's files back in its folder.
+fn configuration(entries: BTreeMap<String, Vec<u8>>, modules: Vec<InstalledModule>) -> Result<Files, String> {
+    let folders: BTreeMap<&str, &str> = modules.iter().map(|module| (&*module.key, &*module.dir)).collect();
+    let mut files = Files::new();
+    for (path, bytes) in entries {
+        if let Some((key, name)) = path.strip_prefix("tfconfig/m-").and_then(|rest| rest.rsplit_once('/'))
+            && let Some(folder) = folders.get(key)
+        {
+            files.insert(normalize_path(&format!("{folder}/{name}")), text(&path, bytes)?);
+        }
+    }
+    let is_installed =
+        |module: &InstalledModule| !module.source.is_empty() && local_folder("", &module.source).is_none();
+    if modules.iter().any(is_installed) {
+        files.insert(MANIFEST.into(), values::pretty(&Manifest { modules }));
+    }
+    Ok(files)
+}
+
 /// The stored state has the moves applied already. Undoing them lets the plan show them.
 fn state_before_moves(bytes: &[u8], plan: &wire::Plan) -> Result<String, String> {
-    let mut state = State::parse(bytes).map_err(|error| format!("{}. {}", error.summary, error.detail))?;
+    let mut state = parse_state(bytes)?;
     let mut moved = Vec::new();
-    for change in plan.changes.iter().filter(|change| !change.previous_address.is_empty()) {
-        if let (Some(to), Some(from)) = (
-            change.address.parse::<InstanceAddr>().ok(),
-            change.previous_address.parse::<InstanceAddr>().ok(),
-        ) && let Some(provider) =
-            state.resources.get(&to.resource).map(|resource| resource.provider.clone())
-        {
-            moved.extend(state.remove_instance(&to).map(|instance| (from, provider, instance)));
+    for (from, to) in plan.changes.iter().filter_map(reversible_move) {
+        let provider = state.resources.get(&to.resource).map(|resource| resource.provider.clone());
+        if let Some((provider, instance)) = provider.zip(state.remove_instance(&to)) {
+            moved.push((from, provider, instance));
         }
     }
     for (from, provider, instance) in moved {
@@ -98,32 +104,44 @@ fn state_before_moves(bytes: &[u8], plan: &wire::Plan) -> Result<String, String>
     Ok(state.to_json())
 }
 
-/// By their numbers on the wire.
-const ACTION_NAMES: [&[&str]; 9] = [
-    &["no-op"],
-    &["create"],
-    &["read"],
-    &["update"],
-    &[],
-    &["delete"],
-    &["delete", "create"],
-    &["create", "delete"],
-    &["forget"],
-];
+/// An object that moved to another type has been converted to it, and no longer fits its old address.
+fn reversible_move(change: &wire::ResourceChange) -> Option<(InstanceAddr, InstanceAddr)> {
+    let from: InstanceAddr = change.previous_address.parse().ok()?;
+    let to: InstanceAddr = change.address.parse().ok()?;
+    (from != to && from.resource.name.kind == to.resource.name.kind).then_some((from, to))
+}
 
-/// By their numbers on the wire. planwalk works out the other reasons itself.
-const REPLACE_REASONS: [(u32, &str); 4] = [
-    (1, "replace_because_tainted"),
-    (2, values::REQUESTED),
-    (3, "replace_because_cannot_update"),
-    (9, "replace_by_triggers"),
-];
+fn action(number: u32) -> Option<Action> {
+    Some(match number {
+        0 => Action::NoOp,
+        1 => Action::Create,
+        2 => Action::Read,
+        3 => Action::Update,
+        5 => Action::Delete,
+        6 => Action::DeleteThenCreate,
+        7 => Action::CreateThenDelete,
+        8 => Action::Forget,
+        _ => return None,
+    })
+}
+
+/// planwalk works out the other reasons itself.
+fn replace_reason(number: u32) -> Option<Reason> {
+    Some(match number {
+        1 => Reason::Tainted,
+        2 => Reason::Requested,
+        3 => Reason::CannotUpdate,
+        9 => Reason::Triggered,
+        _ => return None,
+    })
+}
 
 fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
     let change = entry.change.clone().unwrap_or_default();
-    let actions = (ACTION_NAMES.get(change.action as usize).filter(|names| !names.is_empty()))
+    let action = action(change.action)
         .ok_or_else(|| format!("{} has an action that planwalk does not know.", entry.address))?;
-    let mut after = match change.values.last().filter(|_| !matches!(*actions, ["delete" | "forget"])) {
+    let mut after = match change.values.last().filter(|_| !matches!(action, Action::Delete | Action::Forget))
+    {
         Some(value) => values::from_msgpack(&value.msgpack)?,
         None => Value::null(Type::Any),
     };
@@ -134,11 +152,11 @@ fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
     Ok(SavedChange {
         address: entry.address.clone(),
         deposed: None,
-        actions: actions.iter().map(|&name| name.into()).collect(),
-        reason: REPLACE_REASONS
-            .iter()
-            .find(|(number, _)| *number == entry.reason)
-            .map(|&(_, name)| name.into()),
+        actions: match action.verbs() {
+            [] => vec!["no-op".into()],
+            verbs => verbs.iter().map(|verb| verb.as_str().into()).collect(),
+        },
+        reason: replace_reason(entry.reason).map(|reason| reason.as_str().into()),
         replace_paths: values::compact(&Paths(&replace_paths)),
         after: values::compact(&Known::revealed(&after)),
         after_unknown: values::compact(&Unknown(&after)),
@@ -152,84 +170,4 @@ fn steps(path: &wire::Path) -> Result<Vec<PathStep>, String> {
         None => Ok(PathStep::Attr(step.attribute.as_str().into())),
     };
     path.steps.iter().map(step).collect()
-}
-
-/// The protobuf fields that planwalk reads, as seen in plans of Terraform 1.5 to 1.15 and OpenTofu 1.11.
-mod wire {
-    use std::collections::BTreeMap;
-
-    use prost::Message;
-
-    #[derive(Message)]
-    pub struct Plan {
-        #[prost(uint64, tag = "1")]
-        pub version: u64,
-        #[prost(btree_map = "string, message", tag = "2")]
-        pub variables: BTreeMap<String, Packed>,
-        #[prost(message, repeated, tag = "3")]
-        pub changes: Vec<ResourceChange>,
-        #[prost(string, repeated, tag = "5")]
-        pub targets: Vec<String>,
-        #[prost(message, tag = "13")]
-        pub backend: Option<Backend>,
-        #[prost(uint32, tag = "17")]
-        pub mode: u32,
-        #[prost(bool, tag = "20")]
-        pub errored: bool,
-    }
-
-    #[derive(Message)]
-    pub struct Backend {
-        #[prost(string, tag = "3")]
-        pub workspace: String,
-    }
-
-    #[derive(Message)]
-    pub struct ResourceChange {
-        #[prost(string, tag = "7")]
-        pub deposed: String,
-        #[prost(string, tag = "8")]
-        pub provider: String,
-        #[prost(message, tag = "9")]
-        pub change: Option<Change>,
-        #[prost(message, repeated, tag = "11")]
-        pub replace_paths: Vec<Path>,
-        #[prost(uint32, tag = "12")]
-        pub reason: u32,
-        #[prost(string, tag = "13")]
-        pub address: String,
-        #[prost(string, tag = "14")]
-        pub previous_address: String,
-    }
-
-    #[derive(Clone, Message)]
-    pub struct Change {
-        #[prost(uint32, tag = "1")]
-        pub action: u32,
-        /// The object before and after, leaving out one that is absent or the same.
-        #[prost(message, repeated, tag = "2")]
-        pub values: Vec<Packed>,
-        #[prost(message, repeated, tag = "4")]
-        pub after_sensitive: Vec<Path>,
-    }
-
-    #[derive(Clone, Message)]
-    pub struct Path {
-        #[prost(message, repeated, tag = "1")]
-        pub steps: Vec<Step>,
-    }
-
-    #[derive(Clone, Message)]
-    pub struct Step {
-        #[prost(string, tag = "1")]
-        pub attribute: String,
-        #[prost(message, tag = "2")]
-        pub key: Option<Packed>,
-    }
-
-    #[derive(Clone, PartialEq, Message)]
-    pub struct Packed {
-        #[prost(bytes = "vec", tag = "1")]
-        pub msgpack: Vec<u8>,
-    }
 }

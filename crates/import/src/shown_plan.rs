@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_core::State;
 use planwalk_core::address::InstanceAddr;
 use planwalk_lang::json::from_plain;
 use planwalk_view::{RunMode, RunOptions, SavedChange, Scenario};
@@ -11,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::{Notes, values, without_bom};
+use crate::{ERRORED_PLAN, Notes, parse_state, values, without_bom};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -45,6 +44,7 @@ struct Entry<'a> {
 #[derive(Deserialize)]
 struct Change<'a> {
     actions: Vec<String>,
+    importing: Option<IgnoredAny>,
     #[serde(borrow)]
     replace_paths: Option<&'a RawValue>,
     after: Option<&'a RawValue>,
@@ -100,15 +100,14 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     let plan: Plan =
         serde_json::from_slice(without_bom(bytes)).map_err(|error| format!("Unreadable plan: {error}."))?;
     if plan.errored {
-        return Err("Terraform stopped with an error while it made this plan, so it lacks actions.".into());
+        return Err(ERRORED_PLAN.into());
     }
     let resources = plan.prior_resources();
     let has_objects = resources.iter().any(|resource| resource.mode == "managed");
-    let mut state = State::parse(scenario.state.as_bytes())
-        .map_err(|error| format!("{}. {}", error.summary, error.detail))?;
+    let mut state = parse_state(scenario.state.as_bytes())?;
     if has_objects
         && state.resources.is_empty()
-        && plan.resource_changes.iter().any(|it| it.change.actions != ["create"])
+        && plan.resource_changes.iter().any(Entry::needs_stored_object)
     {
         return Err(
             "A JSON plan does not hold the whole prior state. Open it with its configuration and state."
@@ -166,6 +165,13 @@ impl Plan<'_> {
             modules.extend(&module.child_modules);
         }
         resources
+    }
+}
+
+impl Entry<'_> {
+    fn needs_stored_object(&self) -> bool {
+        let Change { actions, importing, .. } = &self.change;
+        importing.is_none() && actions != &["create"] && actions != &["read"]
     }
 }
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use planwalk_core::config::Variable;
-use planwalk_core::{Config, Sources};
-use planwalk_lang::json::Plain;
+use planwalk_core::{Config, Reason, Sources};
+use planwalk_lang::json::{Plain, type_from_json};
 use planwalk_lang::{Number, Type, Value};
 use planwalk_view::{BehavesLike, SavedChange, Scenario};
 use rmpv::Value as Packed;
 use serde::Serialize;
 
-pub const REQUESTED: &str = "replace_by_request";
 const VARIABLES_FILE: &str = "plan.tfvars.json";
 /// As the decoder counts, which is two for each level of a value.
 const MAX_DEPTH: usize = 256;
@@ -34,8 +33,12 @@ fn unpack(packed: &Packed) -> Option<Value> {
         }
         Packed::String(text) => Value::string(text.as_str()?),
         Packed::Array(items) => match items.as_slice() {
-            // Where the schema allows any type, the value follows its type.
-            [Packed::Binary(_), value] => unpack(value)?,
+            // Where the schema allows any type, the value follows its type. Only that tells a
+            // number such as 0.1, which is packed as text, from a string.
+            [Packed::Binary(ty), value] => {
+                let (ty, value) = (type_from_json(str::from_utf8(ty).ok()?).ok()?, unpack(value)?);
+                value.convert(&ty).unwrap_or(value)
+            }
             _ => Value::tuple(items.iter().map(unpack).collect::<Option<Vec<_>>>()?),
         },
         Packed::Map(entries) => Value::object(
@@ -91,7 +94,8 @@ pub fn note_opentofu<'a>(mut providers: impl Iterator<Item = &'a str>, scenario:
 }
 
 pub fn requested_replacements(changes: &[SavedChange]) -> Vec<String> {
-    let requested = changes.iter().filter(|change| change.reason.as_deref() == Some(REQUESTED));
+    let requested =
+        changes.iter().filter(|change| change.reason.as_deref() == Some(Reason::Requested.as_str()));
     requested.map(|change| change.address.clone()).collect()
 }
 

@@ -1,6 +1,11 @@
 use std::fs;
 use std::io::Write;
+use std::rc::Rc;
 
+use planwalk_catalog::Library;
+use planwalk_core::provider::Catalog;
+use planwalk_core::{Action, Plan};
+use planwalk_explain::Run;
 use planwalk_import::{File, MAX_ENTRIES, open, wanted};
 use planwalk_view::{BehavesLike, RunMode, Scenario};
 use rawzip::{CompressionMethod, ZipArchiveWriter};
@@ -17,6 +22,11 @@ fn plan(name: &str) -> File {
 
 fn fresh(files: Vec<File>) -> Result<Scenario, String> {
     open(files, &Scenario::default()).map(|(scenario, _)| scenario)
+}
+
+fn planned(scenario: &Scenario) -> Plan {
+    let catalog: Rc<dyn Catalog> = Rc::new(Library::default());
+    Run::new(scenario, &catalog).outcome.unwrap().plan
 }
 
 fn paths(scenario: &Scenario) -> Vec<&str> {
@@ -140,6 +150,28 @@ fn a_json_plan_without_its_state_is_refused() {
     assert!(
         fresh(vec![plan("terraform-1.15.5.json")]).unwrap_err().contains("with its configuration and state")
     );
+}
+
+#[test]
+fn a_json_plan_that_only_imports_needs_no_state() {
+    let mut opened = files(&[("main.tf", include_str!("plans/refactoring/import.tf"))]);
+    opened.push(plan("import.json"));
+    assert!(planned(&fresh(opened).unwrap()).changes[0].importing.is_some());
+}
+
+#[test]
+fn a_saved_plan_shows_its_moves_and_plans_after_one_that_changed_the_type() {
+    let plan = planned(&fresh(vec![plan("moves.tfplan")]).unwrap());
+    let [converted, renamed] = &plan.changes[..] else { panic!("{plan:?}") };
+    assert_eq!((converted.action, renamed.action), (Action::NoOp, Action::Update));
+    assert_eq!(renamed.previous_address, "terraform_data.first".parse().ok());
+}
+
+#[test]
+fn a_fraction_in_a_saved_plan_stays_a_number() {
+    let scenario = fresh(vec![plan("moves.tfplan")]).unwrap();
+    assert!(scenario.files["plan.tfvars.json"].contains(r#""share": 0.1"#));
+    assert!(scenario.saved_changes.iter().any(|change| change.after.contains(r#"{"share":0.1}"#)));
 }
 
 #[test]

@@ -1,0 +1,3 @@
+resource "null_resource" "old" {}
+
+resource "terraform_data" "first" {}
