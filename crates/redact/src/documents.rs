@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Attribute, Body, Content, FileId, Span, parse_expression, parse_file, parse_json_file};
+use planwalk_core::config::top_level_labels;
+use planwalk_lang::{
+    Attribute, Body, Content, Expr, ExprKind, FileId, Span, parse_expression, parse_file, parse_json_file,
+};
 use planwalk_view::Files;
 
 pub struct Documents<'a> {
@@ -40,7 +43,9 @@ impl<'a> Documents<'a> {
             };
             let parse = if name.ends_with(".json") { parse_json_file } else { parse_file };
             let body = parse(FileId(parsed.len() as u32), text).map_err(|_| unreadable(name))?;
-            parsed.push(Document { kind, name, text, content: top_level(&body, kind) });
+            let content =
+                content(&body, |block| top_level_labels(block).filter(|_| kind == Kind::Configuration));
+            parsed.push(Document { kind, name, text, content });
         }
         for (name, text) in variables.iter().filter(|(_, text)| text.trim_start().starts_with(['[', '{'])) {
             if let Ok(expr) = parse_expression(FileId(parsed.len() as u32), text) {
@@ -59,24 +64,16 @@ impl<'a> Documents<'a> {
     }
 }
 
-impl<'a> Document<'a> {
-    pub fn folder(&self) -> &'a str {
-        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+/// The text of a bare word, or of a string with no template in it.
+pub fn constant_text(expr: &Expr) -> Option<&str> {
+    match expr.kind() {
+        ExprKind::Key(text) | ExprKind::JsonString { text, .. } => Some(text),
+        _ => expr.as_quoted(),
     }
 }
 
 pub fn unreadable(name: &str) -> String {
     format!("{name} has an error, so its sensitive values cannot be found. Put that right first.")
-}
-
-fn top_level(body: &Body, kind: Kind) -> Content {
-    content(body, |name| match name {
-        _ if kind == Kind::VariableFile => None,
-        "resource" | "data" | "ephemeral" | "action" => Some(2),
-        "variable" | "output" | "module" | "provider" | "check" => Some(1),
-        "locals" | "terraform" | "import" | "moved" | "removed" => Some(0),
-        _ => None,
-    })
 }
 
 /// Only JSON needs to be told what is a block. In HCL, one with the wrong labels must not be dropped.

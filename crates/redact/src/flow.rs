@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planwalk_core::Providers;
+use planwalk_core::config::layout::MANIFEST;
 use planwalk_lang::{Call, Expr, ExprKind, PathStep, Span, Step, Str, Traversal, Value};
 
-use crate::documents::{Documents, Kind};
-use crate::sinks::{Name, Source, Survey, constant_text, names_a_credential};
-use crate::stand_ins::Secrets;
+use crate::documents::{Documents, Kind, constant_text};
+use crate::secrets::Secrets;
+use crate::sensitivity::names_a_credential;
+use crate::stand_ins::SHORTEST_SWEPT;
+use crate::survey::{Name, Source, Space, Survey};
 
 #[derive(Default)]
 pub struct Found<'a> {
@@ -72,14 +75,25 @@ impl Trail {
 
 pub fn follow<'a>(documents: &'a Documents<'a>, providers: &Providers) -> Found<'a> {
     let survey = Survey::new(documents, providers);
-    let mut flow = Flow { documents, survey: &survey, pending: Vec::new(), found: Found::default() };
+    let names = |is_variable: bool| {
+        let parsed = documents.parsed.iter().filter(|it| (it.kind == Kind::Variable) == is_variable);
+        parsed.map(|document| document.name).collect()
+    };
+    let mut flow = Flow {
+        documents,
+        parsed_files: names(false),
+        parsed_variables: names(true),
+        survey: &survey,
+        pending: Vec::new(),
+        found: Found::default(),
+    };
     flow.pending.extend(survey.sinks.iter().map(|source| Trail {
         source: source.clone(),
         part: None,
         role: Role::Whole,
     }));
     let given = documents.variables.keys().filter(|name| names_a_credential(name));
-    let given: Vec<Name> = given.map(|name| ("".into(), "var", name.as_str().into())).collect();
+    let given: Vec<Name> = given.map(|name| Space::Variable.name("", name)).collect();
     for name in survey.sensitive_variables.iter().chain(&given) {
         flow.name(name, None, Role::Whole);
     }
@@ -96,6 +110,8 @@ pub fn follow<'a>(documents: &'a Documents<'a>, providers: &Providers) -> Found<
 
 struct Flow<'a, 's> {
     documents: &'a Documents<'a>,
+    parsed_files: BTreeSet<&'a str>,
+    parsed_variables: BTreeSet<&'a str>,
     survey: &'s Survey,
     pending: Vec<Trail>,
     found: Found<'a>,
@@ -123,7 +139,7 @@ impl<'a> Flow<'a, '_> {
             }
             ExprKind::Tuple(items) => self.pending.extend(items.iter().map(|item| trail.to_member(item))),
             ExprKind::Template(parts) => {
-                self.pending.extend(parts.iter().map(|part| self::piece(trail, part, self.documents)))
+                self.pending.extend(parts.iter().map(|part| piece(trail, part, self.documents)))
             }
             ExprKind::Conditional { if_true, if_false, .. } => {
                 let is_directive = if_true.span() == if_false.span();
@@ -180,17 +196,20 @@ impl<'a> Flow<'a, '_> {
             names.iter().skip(skipped).next_back().map(|&it| Str::from(it)).or(trail.part.clone())
         };
         let role = if trail.role == Role::Whole { Role::Whole } else { Role::Member };
-        if let Some((_, collection)) = bound.iter().rfind(|(name, _)| *name == reference.root) {
+        if let Some(binding) = bound.iter().rposition(|(name, _)| *name == reference.root) {
             if names != ["key"] {
                 let part = part(usize::from(names.first() == Some(&"value")));
-                self.pending.push(Trail { part, role, ..trail.to(collection) });
+                let mut collection = Trail { part, role, ..trail.to(&bound[binding].1) };
+                // The collection stands outside its loop, where the same name can mean an outer element.
+                collection.source.bound.truncate(binding);
+                self.pending.push(collection);
             }
             return;
         }
         let Some(&first) = names.first() else { return };
         match &*reference.root {
-            "var" => self.name(&(folder.clone(), "var", first.into()), part(1), role),
-            "local" => self.name(&(folder.clone(), "local", first.into()), part(1), role),
+            "var" => self.name(&Space::Variable.name(folder, first), part(1), role),
+            "local" => self.name(&Space::Local.name(folder, first), part(1), role),
             "module" => {
                 // The output's name follows the call's, or an instance's key, or else is the part that is sought.
                 let outputs =
@@ -198,7 +217,7 @@ impl<'a> Flow<'a, '_> {
                 let outputs: Vec<_> = outputs.chain(trail.part.clone().map(|name| (name, None))).collect();
                 for called in self.survey.calls.get(&(folder.clone(), first.into())).into_iter().flatten() {
                     for (name, part) in &outputs {
-                        self.name(&(called.clone(), "output", name.clone()), part.clone(), role);
+                        self.name(&Space::Output.name(called, name), part.clone(), role);
                     }
                 }
             }
@@ -211,11 +230,11 @@ impl<'a> Flow<'a, '_> {
         self.pending.extend(sources.map(|source| Trail { source: source.clone(), part: part.clone(), role }));
         self.found.validations.extend(self.survey.validations.get(name).into_iter().flatten());
 
-        let given =
-            self.documents.variables.get_key_value(&*name.2).filter(|_| name.0.is_empty() && name.1 == "var");
-        let is_parsed =
-            |name: &str| self.documents.parsed.iter().any(|it| it.kind == Kind::Variable && it.name == name);
-        if let Some((name, text)) = given.filter(|(name, _)| !is_parsed(name)) {
+        let is_root_variable = name.folder.is_empty() && name.space == Space::Variable;
+        if let Some((name, text)) = self.documents.variables.get_key_value(&*name.label)
+            && is_root_variable
+            && !self.parsed_variables.contains(name.as_str())
+        {
             self.found.variables.insert(name, text);
         }
     }
@@ -223,7 +242,7 @@ impl<'a> Flow<'a, '_> {
     /// Separators, keys, positions and paths shape a result, and are no part of it.
     fn call(&mut self, trail: &Trail, call: &Call) {
         let arguments = &call.arguments[..];
-        let feeding = match (&*call.name, arguments) {
+        let feeding = match (call.plain_name(), arguments) {
             ("file" | "filebase64" | "templatefile", [path, rest @ ..]) => {
                 self.file(path, trail.part.as_deref());
                 rest
@@ -236,13 +255,13 @@ impl<'a> Flow<'a, '_> {
                 std::slice::from_ref(first)
             }
             ("join" | "split" | "regex" | "regexall" | "indent", [_, rest @ ..]) => rest,
-            ("format" | "formatlist", [_, rest @ ..]) => rest,
+            ("format" | "formatlist", [specification, rest @ ..]) => {
+                self.words_of_format(specification);
+                rest
+            }
             _ => arguments,
         };
         self.pending.extend(feeding.iter().map(|argument| trail.to(argument)));
-        if let ("format" | "formatlist", [specification, ..]) = (&*call.name, arguments) {
-            self.words_of_format(specification);
-        }
     }
 
     /// The text between the verbs, which must stay.
@@ -263,13 +282,12 @@ impl<'a> Flow<'a, '_> {
     fn file(&mut self, path: &Expr, part: Option<&str>) {
         let mut endings = Vec::new();
         last_literals(path, &mut endings);
-        let is_code = |name: &str| self.documents.parsed.iter().any(|document| document.name == name);
         let is_named = |name: &str| endings.is_empty() || endings.iter().any(|ending| name.ends_with(ending));
         for (name, text) in
-            self.documents.files.iter().filter(|(name, _)| is_named(name) && !name.ends_with("modules.json"))
+            self.documents.files.iter().filter(|(name, _)| is_named(name) && *name != MANIFEST)
         {
             let entries: Vec<_> = text.lines().filter_map(|line| entry(line, part?)).collect();
-            if entries.is_empty() && !is_code(name) {
+            if entries.is_empty() && !self.parsed_files.contains(name.as_str()) {
                 self.found.files.insert(name, text);
             }
             self.found.entries.extend(entries);
@@ -303,6 +321,6 @@ fn last_literals(path: &Expr, endings: &mut Vec<String>) {
 fn entry<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     let (name, value) = line.split_once([':', '='])?;
     let value = value.trim().trim_end_matches(',').trim_matches(['"', '\'']);
-    let is_scalar = value.len() >= crate::stand_ins::SHORTEST_SWEPT && !value.starts_with(['{', '[']);
+    let is_scalar = value.len() >= SHORTEST_SWEPT && !value.starts_with(['{', '[']);
     (name.trim_matches([' ', '\t', '-', '"', '\'']) == key && is_scalar).then_some(value)
 }

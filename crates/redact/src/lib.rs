@@ -11,11 +11,14 @@
 mod documents;
 mod flow;
 mod leaves;
+mod marking;
 mod plans;
 mod rewrite;
-mod sinks;
+mod secrets;
+mod sensitivity;
 mod stand_ins;
 mod stored;
+mod survey;
 
 use std::rc::Rc;
 
@@ -26,7 +29,8 @@ use planwalk_view::{Redacted, Scenario};
 
 use crate::documents::Documents;
 use crate::flow::Found;
-use crate::stand_ins::{Secrets, StandIns};
+use crate::secrets::Secrets;
+use crate::stand_ins::StandIns;
 use crate::stored::Stored;
 
 /// Each round settles one more link of a chain of computed secrets.
@@ -66,11 +70,21 @@ pub fn redact(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Result<Redacted
         return Ok(Redacted { scenario: base, hidden: 0, difference: None });
     }
 
-    let job = Job { base: &base, documents: &documents, found: &found, stored: &stored, secrets: &secrets };
+    let public = &rewrite::public_text(&documents, &found);
+    let job =
+        Job { base: &base, documents: &documents, found: &found, stored: &stored, secrets: &secrets, public };
     let attempt = |concession| job.attempt(concession, original.as_ref(), plan);
-    let mut attempts =
-        [Concession::None, Concession::Validations, Concession::SmallNumbers].into_iter().map(attempt);
-    Ok(attempts.find(|it| it.difference.is_none()).unwrap_or_else(|| attempt(Concession::Validations)))
+    let keeps_plan = |redacted: &Redacted| redacted.difference.is_none();
+    let untouched = attempt(Concession::None);
+    if keeps_plan(&untouched) {
+        return Ok(untouched);
+    }
+    let unvalidated = attempt(Concession::Validations);
+    if keeps_plan(&unvalidated) {
+        return Ok(unvalidated);
+    }
+    // Numbers are given away only if that saves the plan.
+    Ok(Some(attempt(Concession::SmallNumbers)).filter(keeps_plan).unwrap_or(unvalidated))
 }
 
 /// The earlier run only serves fixes, so it is left out whole if there is any doubt.
@@ -89,6 +103,7 @@ struct Job<'a> {
     found: &'a Found<'a>,
     stored: &'a Stored,
     secrets: &'a Secrets,
+    public: &'a str,
 }
 
 impl Job<'_> {
@@ -98,8 +113,7 @@ impl Job<'_> {
         original: Option<&Plan>,
         plan: impl Fn(&Scenario) -> Option<Plan>,
     ) -> Redacted {
-        let public = rewrite::public_text(self.documents, self.found);
-        let mut stand_ins = StandIns::new(self.secrets, &public, concession >= Concession::SmallNumbers);
+        let mut stand_ins = StandIns::new(self.secrets, self.public, concession >= Concession::SmallNumbers);
         let mut scenario = self.base.clone();
         rewrite::sources(
             &mut scenario,

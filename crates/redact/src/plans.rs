@@ -6,7 +6,8 @@ use planwalk_core::{Action, Plan};
 use planwalk_lang::{Kind, Value};
 
 use crate::leaves;
-use crate::stand_ins::{Secrets, StandIns};
+use crate::secrets::Secrets;
+use crate::stand_ins::StandIns;
 
 pub fn add_secrets(plan: &Plan, secrets: &mut Secrets) {
     for change in &plan.changes {

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use planwalk_core::config::layout::MANIFEST;
 use planwalk_lang::{Content, Expr, ExprKind, FileId, Sort, Span, Value, json, quoted};
 use planwalk_view::Scenario;
 
-use crate::documents::{Document, Documents, Kind};
+use crate::documents::{Document, Documents, Kind, constant_text};
 use crate::flow::{Found, Literal, Role};
 use crate::leaves;
-use crate::sinks::constant_text;
 use crate::stand_ins::{StandIns, replace};
 
 pub fn sources(
@@ -21,7 +21,7 @@ pub fn sources(
     for (name, text) in &mut scenario.files {
         *text = match found.files.contains_key(name.as_str()) {
             true => stand_ins.hide(text),
-            false if name.ends_with("modules.json") => stand_ins.sweep_name(text),
+            false if name == MANIFEST => stand_ins.sweep_name(text),
             false => stand_ins.sweep(text),
         };
     }

@@ -1,4 +1,6 @@
-//! The secrets, and what stands in for each. A stand-in is a serial number, so it tells nothing of the value.
+//! What stands in for each secret. A stand-in is a serial number, so it tells nothing of the value.
+//!
+//! Secrets are sought in a sorted map, since aho-corasick would add too much to the page's download.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
@@ -9,9 +11,10 @@ use planwalk_lang::{Number, Value, json, quoted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::leaves;
-use crate::sinks::names_a_credential;
+use crate::secrets::{Secrets, decoded};
 
-const PREFIX: &str = "hidden-";
+pub const PREFIX: &str = "hidden-";
+/// A number stands in for a number, counted from here.
 const FIRST_NUMBER: usize = 1000;
 
 /// A shorter secret is hidden only where it is sensitive, since it would be found everywhere.
@@ -20,57 +23,6 @@ pub const SHORTEST_SWEPT: usize = 4;
 const DISTINCT: usize = 10;
 /// The lines of a key are sought one by one, since a heredoc or YAML indents them.
 const DISTINCT_LINE: usize = 24;
-
-/// In the order in which they were found, each with whether it is a sensitive value by itself.
-#[derive(Default)]
-pub struct Secrets {
-    all: Vec<(String, bool)>,
-    /// A scenario that is shared on keeps its stand-ins, and new ones go on from the highest.
-    highest: usize,
-}
-
-impl Secrets {
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
-    }
-
-    pub fn add(&mut self, text: &str, is_whole: bool) {
-        match (serial(text), leaves::as_document(text)) {
-            (Some(serial), _) => self.highest = self.highest.max(serial.into()),
-            (_, Some(document)) => self.add_value(&document, false),
-            _ if text.trim().is_empty() => {}
-            _ => {
-                decoded(text).inspect(|inner| self.add(inner, false));
-                self.all.push((text.to_owned(), is_whole));
-            }
-        }
-    }
-
-    /// All of a value.
-    pub fn add_value(&mut self, value: &Value, is_whole: bool) {
-        match (leaves::text_of(value), leaves::unwrapped(value), value.fields()) {
-            (Some(text), ..) => self.add(&text, is_whole),
-            (_, Some(wrapped), _) => self.add_value(wrapped, is_whole),
-            (_, _, Some(fields)) => {
-                fields.iter().for_each(|(name, it)| self.add_value(it, names_a_credential(name)))
-            }
-            _ => value.children().for_each(|child| self.add_value(child, false)),
-        }
-    }
-
-    /// The parts of a value that are marked.
-    pub fn add_marked(&mut self, value: &Value) {
-        if value.marks.sensitive {
-            self.add_value(value, true);
-        } else if value.deep_marks().sensitive {
-            value.children().for_each(|child| self.add_marked(child));
-        }
-    }
-}
-
-fn serial(text: &str) -> Option<u16> {
-    text.strip_prefix(PREFIX)?.parse().ok()
-}
 
 #[derive(Default)]
 pub struct StandIns {
@@ -87,7 +39,9 @@ impl StandIns {
     /// A short element of a secret that also stands in `public`, as a database's engine may, stays there.
     pub fn new(secrets: &Secrets, public: &str, keeps_small_numbers: bool) -> Self {
         let mut own = Self::default();
-        for (secret, is_whole) in &secrets.all {
+        // Each copy in the state and the plan is listed, and searching `public` is slow.
+        let mut seen = FxHashSet::default();
+        for (secret, is_whole) in secrets.all.iter().filter(|entry| seen.insert(*entry)) {
             if keeps_small_numbers && secret.parse::<u8>().is_ok_and(|number| number < 100) {
                 continue;
             }
@@ -158,8 +112,17 @@ impl StandIns {
 
     /// Only the keys in an address come from strings.
     pub fn sweep_address(&self, address: &str) -> String {
-        let part = |(at, part): (usize, &str)| if at % 2 == 1 { self.sweep(part) } else { part.to_owned() };
-        address.split('"').enumerate().map(part).collect::<Vec<_>>().join("\"")
+        let mut is_escaped = false;
+        let is_quote = |c: char| {
+            let is_quote = c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            is_quote
+        };
+        let swept = address
+            .split(is_quote)
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 1 { self.sweep(part) } else { part.to_owned() });
+        swept.collect::<Vec<_>>().join("\"")
     }
 
     /// Where `text` repeats a secret, from left to right, and the stand-in.
@@ -205,13 +168,6 @@ pub fn replace<T: AsRef<str>>(text: &str, edits: impl IntoIterator<Item = (Range
         }
     }
     out + &text[done..]
-}
-
-/// The text that a secret is the base64 of, if any.
-fn decoded(secret: &str) -> Option<String> {
-    let text = String::from_utf8(STANDARD.decode(secret).ok()?).ok()?;
-    (!text.trim().is_empty() && !text.contains(|it: char| it.is_control() && !it.is_whitespace()))
-        .then_some(text)
 }
 
 /// As it is, escaped as in HCL and in JSON, and line by line.

@@ -2,19 +2,17 @@
 //!
 //! They are read with no schema, so that an attribute which the catalogue lacks is neither missed nor lost.
 
-use planwalk_core::address::{InstanceAddr, Mode};
-use planwalk_core::provider::Schema;
-use planwalk_core::state::Object;
+use planwalk_core::state::{Object, Output};
 use planwalk_core::{Providers, State};
-use planwalk_lang::{Marks, PathStep, Value, json};
+use planwalk_lang::{Value, json};
 use planwalk_view::{SavedChange, Scenario};
 use serde_json::value::to_raw_value;
-use std::rc::Rc;
 
 use crate::documents::unreadable;
 use crate::leaves;
-use crate::sinks::{known_type, names_a_credential};
-use crate::stand_ins::{Secrets, StandIns};
+use crate::marking::{read_marked, true_paths};
+use crate::secrets::Secrets;
+use crate::stand_ins::StandIns;
 
 pub struct Stored {
     state: State,
@@ -27,49 +25,26 @@ pub struct Stored {
 impl Stored {
     pub fn read(scenario: &Scenario, providers: &Providers) -> Result<Self, String> {
         let state = State::parse(scenario.state.as_bytes()).map_err(|_| unreadable("The prior state"))?;
-        let read = |address: Option<&InstanceAddr>, text: &str, paths: &[Vec<PathStep>]| {
-            let value = json::from_plain(if text.is_empty() { "null" } else { text }).ok()?;
-            let name = address.map(|address| &address.resource.name);
-            let known = name.and_then(|name| known_type(providers, name.mode, &name.kind));
-            let value = marked(
-                &value,
-                &paths.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-                known.as_ref().map(|it| &it.schema),
-            );
-            let is_echo =
-                name.is_some_and(|name| name.mode == Mode::Managed && &*name.kind == "terraform_data");
-            Some(if is_echo { with_output_marked(value) } else { value })
-        };
-        let object = |(address, _, it): (_, _, &Rc<Object>)| {
-            read(Some(&address), it.attributes.get(), &it.sensitive_paths)
-        };
-        let saved = |change: &SavedChange| {
-            let mut paths = Vec::new();
-            json::from_plain(&change.after_sensitive)
-                .iter()
-                .for_each(|flags| true_paths(flags, &[], &mut paths));
-            Some((change.clone(), read(change.address.parse().ok().as_ref(), &change.after, &paths)?))
-        };
-        let supplied = |(address, text): (&String, &String)| {
-            Some((address.clone(), read(address.parse().ok().as_ref(), text, &[])?))
-        };
-        let all = |what| move || unreadable(what);
-        Ok(Self {
-            objects: state.objects().map(object).collect::<Option<_>>().ok_or_else(all("The prior state"))?,
-            saved: scenario
-                .saved_changes
-                .iter()
-                .map(saved)
-                .collect::<Option<_>>()
-                .ok_or_else(all("The saved plan"))?,
-            supplied: scenario
-                .data_values
-                .iter()
-                .map(supplied)
-                .collect::<Option<_>>()
-                .ok_or_else(all("A supplied value"))?,
-            state,
-        })
+        let objects = state.objects().map(|(address, _, object)| {
+            read_marked(object.attributes.get(), Some(address), &object.sensitive_paths, providers)
+        });
+        let objects = objects.collect::<Option<_>>().ok_or_else(|| unreadable("The prior state"))?;
+
+        let saved = scenario.saved_changes.iter().map(|change| {
+            let paths =
+                json::from_plain(&change.after_sensitive).map(|flags| true_paths(&flags)).unwrap_or_default();
+            Some((
+                change.clone(),
+                read_marked(&change.after, change.address.parse().ok(), &paths, providers)?,
+            ))
+        });
+        let saved = saved.collect::<Option<_>>().ok_or_else(|| unreadable("The saved plan"))?;
+
+        let supplied = scenario.data_values.iter().map(|(address, text)| {
+            Some((address.clone(), read_marked(text, address.parse().ok(), &[], providers)?))
+        });
+        let supplied = supplied.collect::<Option<_>>().ok_or_else(|| unreadable("A supplied value"))?;
+        Ok(Self { state, objects, saved, supplied })
     }
 
     pub fn add_to(&self, secrets: &mut Secrets) {
@@ -121,15 +96,13 @@ impl Stored {
         for (name, output) in &self.state.outputs {
             let hidden = hide(&output.value, output.sensitive);
             let value = hidden.convert(&output.value.ty()).unwrap_or(hidden);
-            state.outputs.insert(name.clone(), planwalk_core::state::Output { value, ..output.clone() });
+            state.outputs.insert(name.clone(), Output { value, ..output.clone() });
         }
         for ((address, deposed, object), attributes) in self.state.objects().zip(&self.objects) {
             let identity =
                 object.identity.as_ref().and_then(|identity| json::from_plain(identity.get()).ok());
             let identity = identity.as_ref().map(raw);
-            let object =
-                Object { attributes: raw(attributes), identity, private: None, ..Object::clone(object) }
-                    .into();
+            let object = Object { attributes: raw(attributes), identity, private: None, ..object.clone() };
             let provider = &self.state.resources[&address.resource].provider;
             let address = stand_ins.sweep_address(&address.to_string()).parse().unwrap_or(address);
             let instance = state.ensure_instance(&address, provider);
@@ -139,57 +112,5 @@ impl Stored {
             }
         }
         state
-    }
-}
-
-/// Marks what `paths` lead to, what the schema calls sensitive and, where it is silent, what a name gives away.
-fn marked(value: &Value, paths: &[&[PathStep]], schema: Option<&Schema>) -> Value {
-    let leads_nowhere = |path: &&[PathStep]| path.first().is_none_or(|step| value.step(step).is_none());
-    if let (Some(wrapped), Some(fields)) = (leaves::unwrapped(value), value.fields()) {
-        return Value::object(fields.with("value", marked(wrapped, paths, None)));
-    }
-    if paths.iter().any(|path| path.is_empty() || value.children().next().is_none() && leads_nowhere(path)) {
-        return value.clone().with_marks(Marks::SENSITIVE);
-    }
-    let below = |is_step: &dyn Fn(&PathStep) -> bool| -> Vec<&[PathStep]> {
-        paths.iter().filter(|path| is_step(&path[0])).map(|path| &path[1..]).collect()
-    };
-    if let Some(items) = value.items() {
-        let is_at = |at: usize| move |step: &PathStep| *step == PathStep::Index(Value::int(at as i64));
-        return Value::tuple(
-            items.iter().enumerate().map(|(at, item)| marked(item, &below(&is_at(at)), schema)),
-        );
-    }
-    let Some(fields) = value.fields() else { return value.clone() };
-    Value::object(fields.map(|name, field| {
-        let is_sensitive = match schema.and_then(|schema| schema.attributes.get(name)) {
-            Some(known) => known.sensitive,
-            None => names_a_credential(name),
-        };
-        if is_sensitive {
-            return field.clone().with_marks(Marks::SENSITIVE);
-        }
-        let inner = schema.and_then(|schema| schema.block(name)).map(|nested| &*nested.schema);
-        marked(field, &below(&|step| step.name() == Some(name)), inner)
-    }))
-}
-
-/// The `output` of a `terraform_data` is a copy of its `input`, which Terraform leaves unmarked.
-fn with_output_marked(object: Value) -> Value {
-    let paths = object.get("input").map(Value::sensitive_paths).unwrap_or_default();
-    let mark = |object: Value, path: Vec<_>| {
-        object.mark_path(&[vec![PathStep::Attr("output".into())], path].concat(), Marks::SENSITIVE)
-    };
-    paths.into_iter().fold(object, mark)
-}
-
-/// The paths to each `true` in a JSON plan's `after_sensitive`.
-fn true_paths(flags: &Value, path: &[PathStep], paths: &mut Vec<Vec<PathStep>>) {
-    if flags.as_bool() == Some(true) {
-        paths.push(path.to_vec());
-    }
-    for (at, child) in flags.children().enumerate() {
-        let name = flags.fields().map(|fields| PathStep::Attr(fields.as_slice()[at].0.clone()));
-        true_paths(child, &[path, &[name.unwrap_or(PathStep::Index(Value::int(at as i64)))]].concat(), paths);
     }
 }

@@ -196,6 +196,28 @@ fn a_secret_in_an_address_is_replaced_everywhere() {
 }
 
 #[test]
+fn a_secret_with_a_quote_in_it_is_replaced_in_an_address() {
+    let text = r#"resource "terraform_data" "a" { for_each = toset([nonsensitive(sensitive("a\"S3CR"))]) }"#;
+    let shared = redacted(&applied(&main(text)));
+    assert_eq!((leak(&shared.scenario), shared.difference), (None, None));
+}
+
+#[test]
+fn literals_are_followed_through_shadowed_names_and_namespaced_calls() {
+    for value in [
+        r#"sensitive([for it in [["S3CR"]] : [for it in it : it]])"#,
+        r#"[for it in [["S3CR"]] : [for it in sensitive(it) : 1]]"#,
+        r#"core::sensitive("S3CR")"#,
+        r#"sensitive(core::file("key.txt"))"#,
+    ] {
+        let text = format!("locals {{ a = {value} }}");
+        let scenario =
+            if value.contains("file") { with(&main(&text), "key.txt", "S3CR") } else { main(&text) };
+        assert_eq!(leak(&redacted(&scenario).scenario), None, "{value}");
+    }
+}
+
+#[test]
 fn a_sensitive_count_keeps_its_number() {
     let text = "variable \"n\" {\n sensitive = true\n default = 2\n}\nresource \"terraform_data\" \"a\" { count = var.n }";
     assert_eq!(steps(&check(&main(text))).len(), 2);

@@ -1,47 +1,15 @@
 //! Walks the configuration once, for its sensitive places and for what each name stands for.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
-use planwalk_core::address::Mode;
-use planwalk_core::provider::{ProviderSource, ResourceType, Schema};
+use planwalk_core::config::layout::{MANIFEST, Manifest, folder_of, local_folder};
+use planwalk_core::config::resource_mode;
+use planwalk_core::provider::Schema;
 use planwalk_core::{Providers, normalize_path};
 use planwalk_lang::{Block, Content, Expr, ExprKind, Span, Str};
 
-use crate::documents::{Documents, Kind, content};
-
-const MANIFEST: &str = ".terraform/modules/modules.json";
-
-/// Provider blocks, backends and types outside the catalogue have no schema here, so names must tell.
-const CREDENTIALS: [&str; 17] = [
-    "password",
-    "passwords",
-    "passphrase",
-    "secret",
-    "token",
-    "credentials",
-    "authorization",
-    "access_key",
-    "api_key",
-    "apikey",
-    "app_key",
-    "client_key",
-    "encryption_key",
-    "private_key",
-    "secret_key",
-    "conn_str",
-    "connection_string",
-];
-
-pub fn names_a_credential(name: &str) -> bool {
-    let name = name.to_ascii_lowercase().replace('-', "_");
-    let stem = name.trim_end_matches("_wo").trim_end_matches("_pem");
-    CREDENTIALS.iter().any(|word| stem.ends_with(word))
-}
-
-pub fn known_type(providers: &Providers, mode: Mode, name: &str) -> Option<Rc<ResourceType>> {
-    providers.known_type(&ProviderSource::implied(name.split('_').next()?), mode, name)
-}
+use crate::documents::{Documents, Kind, constant_text, content};
+use crate::sensitivity::{is_sensitive, known_type, names_a_credential};
 
 /// An expression, and what is needed to resolve its references.
 #[derive(Clone)]
@@ -53,11 +21,30 @@ pub struct Source {
     pub bound: Vec<(Str, Expr)>,
 }
 
-/// A folder, then `var`, `local` or `output`, then a name.
-pub type Name = (Str, &'static str, Str);
+/// Something that a reference can name, in the module of a folder.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Name {
+    pub folder: Str,
+    pub space: Space,
+    pub label: Str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Space {
+    Variable,
+    Local,
+    Output,
+}
+
+impl Space {
+    pub fn name(self, folder: &str, label: &str) -> Name {
+        Name { folder: folder.into(), space: self, label: label.into() }
+    }
+}
 
 #[derive(Default)]
 pub struct Survey {
+    /// The expressions that stand in a sensitive place.
     pub sinks: Vec<Source>,
     pub sensitive_variables: Vec<Name>,
     /// All that gives a name its value.
@@ -70,20 +57,16 @@ pub struct Survey {
 impl Survey {
     pub fn new(documents: &Documents, providers: &Providers) -> Self {
         let mut survey = Self::default();
-        let manifest = documents.files.get(MANIFEST).and_then(|text| serde_json::from_str(text).ok());
-        let mut walker = Walker {
-            survey: &mut survey,
-            providers,
-            manifest: manifest.unwrap_or_default(),
-            folder: "".into(),
-        };
+        let manifest =
+            documents.files.get(MANIFEST).map(|text| Manifest::parse(text.as_bytes())).unwrap_or_default();
+        let mut walker = Walker { survey: &mut survey, providers, manifest, folder: "".into() };
         for document in &documents.parsed {
             if document.kind == Kind::Configuration {
-                walker.folder = document.folder().into();
+                walker.folder = folder_of(document.name).into();
                 document.content.blocks.iter().for_each(|block| walker.declaration(block));
             } else {
                 walker.folder = "".into();
-                walker.define_all("".into(), "var", &document.content, &[]);
+                walker.define_all("", Space::Variable, &document.content, &[]);
             }
             walker.arguments(&Content { blocks: Vec::new(), ..document.content.clone() }, None, &[]);
         }
@@ -94,20 +77,12 @@ impl Survey {
 struct Walker<'a> {
     survey: &'a mut Survey,
     providers: &'a Providers,
-    manifest: serde_json::Value,
+    manifest: Manifest,
     folder: Str,
 }
 
 fn argument<'a>(content: &'a Content, name: &str) -> Option<&'a Expr> {
     content.attributes.iter().find(|attribute| &*attribute.name == name).map(|attribute| &attribute.expr)
-}
-
-/// The text of a bare word, or of a string with no template in it.
-pub fn constant_text(expr: &Expr) -> Option<&str> {
-    match expr.kind() {
-        ExprKind::Key(text) | ExprKind::JsonString { text, .. } => Some(text),
-        _ => expr.as_quoted(),
-    }
 }
 
 /// Anything but a plain `false` counts.
@@ -126,35 +101,31 @@ impl Walker<'_> {
         self.survey.definitions.entry(name).or_default().push(source);
     }
 
-    fn define_all(&mut self, folder: Str, kind: &'static str, content: &Content, bound: &[(Str, Expr)]) {
+    fn define_all(&mut self, folder: &str, space: Space, content: &Content, bound: &[(Str, Expr)]) {
         for attribute in &content.attributes {
-            self.define((folder.clone(), kind, attribute.name.clone()), &attribute.expr, bound);
+            self.define(space.name(folder, &attribute.name), &attribute.expr, bound);
         }
     }
 
     fn declaration(&mut self, block: &Block) {
         let label = block.labels.first().map(|(label, _)| label.clone()).unwrap_or_default();
-        let known = match &*block.kind {
-            "resource" => known_type(self.providers, Mode::Managed, &label),
-            "data" => known_type(self.providers, Mode::Data, &label),
-            _ => None,
-        };
+        let known = resource_mode(&block.kind).and_then(|mode| known_type(self.providers, mode, &label));
         let schema = known.as_ref().map(|known| &known.schema);
         let body = content(&block.body, |name| schema?.block_labels(name));
         let bound: Vec<_> =
             argument(&body, "for_each").map(|expr| ("each".into(), expr.clone())).into_iter().collect();
         match &*block.kind {
-            "variable" => self.variable(label, &body),
-            "locals" => self.define_all(self.folder.clone(), "local", &body, &[]),
+            "variable" => self.variable(&label, &body),
+            "locals" => self.define_all(&self.folder.clone(), Space::Local, &body, &[]),
             "output" => {
                 let value = argument(&body, "value");
-                value.inspect(|value| self.define((self.folder.clone(), "output", label), value, &[]));
+                value.inspect(|value| self.define(Space::Output.name(&self.folder, &label), value, &[]));
                 let sink = value.filter(|_| is_flagged(&body)).map(|value| self.source(value, &[]));
                 self.survey.sinks.extend(sink);
             }
             "module" => {
                 let folders = self.called_folders(&label, argument(&body, "source").and_then(constant_text));
-                folders.iter().for_each(|folder| self.define_all(folder.clone(), "var", &body, &bound));
+                folders.iter().for_each(|folder| self.define_all(folder, Space::Variable, &body, &bound));
                 self.survey.calls.entry((self.folder.clone(), label)).or_default().extend(folders);
             }
             _ => {}
@@ -162,8 +133,8 @@ impl Walker<'_> {
         self.arguments(&body, schema, &bound);
     }
 
-    fn variable(&mut self, label: Str, body: &Content) {
-        let name = (self.folder.clone(), "var", label);
+    fn variable(&mut self, label: &str, body: &Content) {
+        let name = Space::Variable.name(&self.folder, label);
         // A type can hold defaults, in `optional()`.
         let in_type = argument(body, "type").filter(|expr| matches!(expr.kind(), ExprKind::Call(_)));
         for expr in argument(body, "default").into_iter().chain(in_type) {
@@ -174,28 +145,22 @@ impl Walker<'_> {
             .entry(name.clone())
             .or_default()
             .extend(body.blocks.iter().map(|block| block.span));
-        if is_flagged(body) || names_a_credential(&name.2) {
+        if is_flagged(body) || names_a_credential(label) {
             self.survey.sensitive_variables.push(name);
         }
     }
 
     fn called_folders(&self, label: &str, source: Option<&str>) -> Vec<Str> {
-        if let Some(path) = source.filter(|source| source.starts_with('.')) {
-            return vec![normalize_path(&format!("./{}/{path}", self.folder)).into()];
+        if let Some(folder) = source.and_then(|source| local_folder(&self.folder, source)) {
+            return vec![folder.into()];
         }
-        let installed = self.manifest["Modules"].as_array().into_iter().flatten();
-        let called =
-            installed.filter(|it| it["Key"].as_str().and_then(|key| key.rsplit('.').next()) == Some(label));
-        called.filter_map(|module| Some(normalize_path(module["Dir"].as_str()?).into())).collect()
+        let called = self.manifest.modules.iter().filter(|it| it.key.rsplit('.').next() == Some(label));
+        called.map(|module| normalize_path(&module.dir).into()).collect()
     }
 
     fn arguments(&mut self, body: &Content, schema: Option<&Schema>, bound: &[(Str, Expr)]) {
         for attribute in &body.attributes {
-            let is_sensitive = match schema.and_then(|schema| schema.attributes.get(&attribute.name)) {
-                Some(known) => known.sensitive || known.write_only,
-                None => names_a_credential(&attribute.name),
-            };
-            self.expression(&attribute.expr, is_sensitive, bound);
+            self.expression(&attribute.expr, is_sensitive(schema, &attribute.name), bound);
         }
         for block in &body.blocks {
             let (name, is_dynamic) = match (&*block.kind, block.labels.first()) {
@@ -212,13 +177,13 @@ impl Walker<'_> {
         }
     }
 
-    fn expression(&mut self, expr: &Expr, is_sensitive: bool, bound: &[(Str, Expr)]) {
-        if is_sensitive {
+    fn expression(&mut self, expr: &Expr, is_sink: bool, bound: &[(Str, Expr)]) {
+        if is_sink {
             let sink = self.source(expr, bound);
             self.survey.sinks.push(sink);
         }
         match expr.kind() {
-            ExprKind::Call(call) if &*call.name == "sensitive" => {
+            ExprKind::Call(call) if call.plain_name() == "sensitive" => {
                 call.arguments.iter().for_each(|argument| self.expression(argument, true, bound));
             }
             ExprKind::Object(entries) => {
@@ -228,8 +193,9 @@ impl Walker<'_> {
                 }
             }
             ExprKind::For(each) => {
+                self.expression(&each.collection, false, bound);
                 let bound = [bound, &[(each.value_name.clone(), each.collection.clone())]].concat();
-                expr.kind().for_each_child(&mut |child| self.expression(child, false, &bound));
+                each.body().for_each(|part| self.expression(part, false, &bound));
             }
             kind => kind.for_each_child(&mut |child| self.expression(child, false, bound)),
         }
