@@ -1,11 +1,12 @@
 //! What can be typed at the cursor.
 
 use planwalk_catalog::PROVIDERS;
+use planwalk_core::config::{ProviderName, resource_mode};
 use planwalk_core::provider::Schema;
-use planwalk_lang::{Sort, functions};
+use planwalk_lang::{Sort, Str, functions};
 
 use crate::grammar::{self, ARGUMENT, BLOCK, Word};
-use crate::module::{Declared, Module, mode_of, provider_of};
+use crate::module::{Declared, Module};
 use crate::outline::{Node, Outline};
 use crate::tokens::{Kind, Token, is_in_word};
 use crate::{Completions, Cursor, Item, describe, members, utf16_offset};
@@ -43,12 +44,12 @@ pub fn complete(cursor: &Cursor, asked: bool) -> Option<Completions> {
 /// A match at the start is best, then one at the start of a later word, then the initials, as in `cbd`.
 fn rank(label: &str, typed: &str) -> Option<usize> {
     let initials = || label.split('_').filter_map(|word| word.chars().next()).collect::<String>();
-    match () {
-        _ if label.starts_with(typed) => Some(0),
-        _ if label.match_indices(['_', '.', ':']).any(|(at, _)| label[at + 1..].starts_with(typed)) => {
-            Some(1)
-        }
-        _ => (typed.len() > 2 && initials() == typed).then_some(2),
+    if label.starts_with(typed) {
+        Some(0)
+    } else if label.match_indices(['_', '.', ':']).any(|(at, _)| label[at + 1..].starts_with(typed)) {
+        Some(1)
+    } else {
+        (typed.len() > 2 && initials() == typed).then_some(2)
     }
 }
 
@@ -95,7 +96,7 @@ fn first_labels(module: &Module, blocks: &[&Node], kind: &str, typed: &str) -> O
     if kind == "provider" {
         return Some(PROVIDERS.iter().map(|name| Item::word(*name, "")).collect());
     }
-    let mode = mode_of(kind)?;
+    let mode = resource_mode(kind)?;
     let built_in = ["terraform_data", "null_resource", "null_data_source"];
     let mut items: Vec<_> = built_in
         .iter()
@@ -103,16 +104,13 @@ fn first_labels(module: &Module, blocks: &[&Node], kind: &str, typed: &str) -> O
         .map(|name| Item::word(*name, ""))
         .collect();
     // A catalogue is fetched only for a provider that is named here, or that the module uses already.
-    let used = module
-        .blocks("resource")
-        .chain(module.blocks("provider"))
-        .map(|block| provider_of(block.node.label(0)));
-    let mut providers: Vec<&str> =
-        used.chain(module.required_providers().map(|entry| entry.node.kind())).collect();
-    providers.push(provider_of(typed));
+    let in_use = module.blocks("resource").chain(module.blocks("provider")).map(|block| block.node.label(0));
+    let mut providers: Vec<Str> =
+        in_use.chain([typed]).map(|name| ProviderName::implied_by(name).local).collect();
+    providers.extend(module.required_providers().map(|entry| entry.node.kind().into()));
     providers.order();
     providers.dedup();
-    let unused = PROVIDERS.iter().filter(|name| !providers.contains(name));
+    let unused = PROVIDERS.iter().filter(|name| !providers.contains(&Str::from(**name)));
     items.extend(unused.map(|name| Item::word(format!("{name}_"), format!("the types of {name}"))));
     let types =
         providers.iter().flat_map(|name| module.cursor.library.type_names(&module.provider(name), mode));
@@ -144,27 +142,16 @@ fn word_item((name, tail, meaning): &Word) -> Item {
 
 /// The required ones first.
 fn schema_items(schema: &Schema) -> Vec<Item> {
-    let attributes = schema
-        .attributes
-        .iter()
-        .filter(|(name, it)| it.is_settable() && (it.required || &***name != "id"))
-        .map(|(name, it)| {
-            let detail = describe::attribute(it) + describe::replacement_note(it.on_change);
-            (
-                it.required,
-                Item::word(&**name, detail).followed_by(if it.as_blocks.is_some() {
-                    BLOCK
-                } else {
-                    ARGUMENT
-                }),
-            )
-        });
+    let settable =
+        schema.attributes.iter().filter(|(name, it)| it.is_settable() && (it.required || &***name != "id"));
+    let attributes = settable.map(|(name, it)| {
+        let detail = describe::attribute(it) + describe::replacement_note(it.on_change);
+        let tail = if it.as_blocks.is_some() { BLOCK } else { ARGUMENT };
+        (it.required, Item::word(&**name, detail).followed_by(tail))
+    });
     let blocks = schema.blocks.iter().map(|(name, it)| {
-        (
-            it.min_items > 0,
-            Item::word(&**name, describe::block(it) + describe::replacement_note(it.on_change))
-                .followed_by(BLOCK),
-        )
+        let detail = describe::block(it) + describe::replacement_note(it.on_change);
+        (it.min_items > 0, Item::word(&**name, detail).followed_by(BLOCK))
     });
     let (required, optional): (Vec<_>, Vec<_>) =
         attributes.chain(blocks).partition(|(is_required, _)| *is_required);
@@ -183,18 +170,12 @@ fn in_value(
     let path = members::path_before(before)?;
     let value = &outline.before(item.value.as_ref()?.end)[outline.before(item.name.start).len()..];
     let owner = blocks.first();
+    // A name is being made up: that of a loop's element, or a key.
+    let typed_so_far = &value[..value.partition_point(|token| token.start < from)];
+    if starts_loop_name(before) || (path.is_empty() && starts_key(typed_so_far)) {
+        return None;
+    }
     Some(match (owner.map(|block| block.kind()), item.kind()) {
-        // A name is being made up: that of a loop's element, or a key.
-        _ if matches!(
-            before,
-            [.., Token { text: "for", .. }] | [.., Token { text: "for", .. }, _, Token { text: ",", .. }]
-        ) =>
-        {
-            return None;
-        }
-        _ if path.is_empty() && starts_key(&value[..value.partition_point(|token| token.start < from)]) => {
-            return None;
-        }
         (Some("variable"), "type") => grammar::TYPES.iter().map(word_item).collect(),
         (Some("resource"), "ignore_changes") => members::exported(module, "resource", owner?.label(0), &path),
         _ if !path.is_empty() => members::members(module, blocks, &path),
@@ -219,6 +200,13 @@ fn in_value(
             words.chain(members::roots(module, blocks)).chain(functions).collect()
         }
     })
+}
+
+fn starts_loop_name(tokens: &[Token]) -> bool {
+    matches!(
+        tokens,
+        [.., Token { text: "for", .. }] | [.., Token { text: "for", .. }, _, Token { text: ",", .. }]
+    )
 }
 
 /// Whether the next word is a key of an object that is written out.

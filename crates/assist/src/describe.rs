@@ -21,12 +21,27 @@ pub fn type_name(ty: &Type) -> String {
     ty.describe().trim_start_matches("an ").trim_start_matches("a ").replace("value of any type", "any")
 }
 
+/// Which kinds of edit force replacement.
+enum Replaces {
+    Never,
+    Sometimes,
+    Always,
+}
+
+fn replaces(on_change: OnChange) -> Replaces {
+    match Edit::ALL.iter().filter(|edit| on_change.effect(**edit) == Effect::Replace).count() {
+        0 => Replaces::Never,
+        count if count == Edit::ALL.len() => Replaces::Always,
+        _ => Replaces::Sometimes,
+    }
+}
+
 /// A tail for a one-line description.
 pub fn replacement_note(on_change: OnChange) -> &'static str {
-    match Edit::ALL.iter().filter(|edit| on_change.effect(**edit) == Effect::Replace).count() {
-        0 => "",
-        count if count == Edit::ALL.len() => ", forces replacement",
-        _ => ", can force replacement",
+    match replaces(on_change) {
+        Replaces::Never => "",
+        Replaces::Sometimes => ", can force replacement",
+        Replaces::Always => ", forces replacement",
     }
 }
 
@@ -94,10 +109,10 @@ pub fn replacing(schema: &Schema) -> Option<String> {
         schema.attributes.iter().filter(|(_, it)| it.is_settable()).map(|(name, it)| (name, it.on_change));
     let all = attributes.chain(schema.blocks.iter().map(|(name, block)| (name, block.on_change)));
     let names: Vec<_> = all
-        .filter_map(|(name, on_change)| match replacement_note(on_change) {
-            "" => None,
-            note if note.contains("can") => Some(format!("{name} (some changes)")),
-            _ => Some(name.to_string()),
+        .filter_map(|(name, on_change)| match replaces(on_change) {
+            Replaces::Never => None,
+            Replaces::Sometimes => Some(format!("{name} (some changes)")),
+            Replaces::Always => Some(name.to_string()),
         })
         .collect();
     (!names.is_empty()).then(|| format!("These force replacement: {}.", names.join(", ")))

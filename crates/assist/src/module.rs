@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use planwalk_core::address::Mode;
+use planwalk_core::Providers;
+use planwalk_core::config::layout::{folder_of, local_folder};
+use planwalk_core::config::{ProviderName, resource_mode};
 use planwalk_core::provider::{ProviderSource, ResourceType, Schema};
-use planwalk_core::{Providers, normalize_path};
 use planwalk_lang::{Expr, FileId, parse_expression};
 
 use crate::Cursor;
@@ -50,9 +51,7 @@ impl<'a> Module<'a> {
     /// The module that a `module` block calls, if it is a local one.
     pub fn called(&self, name: &str) -> Option<Module<'a>> {
         let source = self.named("module", &[name])?.argument("source")?;
-        let source =
-            source.as_quoted().filter(|source| source.starts_with("./") || source.starts_with("../"))?;
-        Some(Self::in_folder(self.cursor, normalize_path(&format!("./{}/{source}", self.folder))))
+        Some(Self::in_folder(self.cursor, local_folder(&self.folder, source.as_quoted()?)?))
     }
 
     /// The local names in `required_providers`.
@@ -71,10 +70,14 @@ impl<'a> Module<'a> {
         stated.unwrap_or_else(|| ProviderSource::implied(local))
     }
 
-    /// `kind` is `resource` or `data`.
+    /// `kind` is `resource`, `data` or `ephemeral`.
     pub fn resource_type(&self, kind: &str, name: &str) -> Option<Rc<ResourceType>> {
         let providers = Providers { catalog: Some(self.cursor.library.clone()), ..Providers::default() };
-        providers.known_type(&self.provider(provider_of(name)), mode_of(kind)?, name)
+        providers.known_type(
+            &self.provider(&ProviderName::implied_by(name).local),
+            resource_mode(kind)?,
+            name,
+        )
     }
 
     /// The schema of the innermost of `blocks`, which lead from a resource through its nested blocks.
@@ -108,20 +111,4 @@ impl<'m> Declared<'m> {
     fn value(self) -> Option<Expr> {
         parse_expression(FileId::default(), &self.text[self.node.value.clone()?]).ok()
     }
-}
-
-pub fn mode_of(kind: &str) -> Option<Mode> {
-    match kind {
-        "resource" => Some(Mode::Managed),
-        "data" => Some(Mode::Data),
-        _ => None,
-    }
-}
-
-pub fn provider_of(type_name: &str) -> &str {
-    type_name.split('_').next().unwrap_or_default()
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

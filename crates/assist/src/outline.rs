@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
+use planwalk_core::config::top_level_labels;
 use planwalk_lang::limits::MAX_SYNTAX_DEPTH;
 
 use crate::tokens::{self, Kind, Token};
-
-/// The blocks that end whatever was left open above them, if they start in the first column.
-const TOP_LEVEL: [&str; 9] =
-    ["resource", "data", "variable", "output", "locals", "module", "moved", "provider", "terraform"];
 
 pub struct Outline<'a> {
     pub text: &'a str,
@@ -134,11 +131,12 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    /// Such a block ends whatever was left open above it, if it starts in the first column.
     fn is_at_top_level_block(&self) -> bool {
         let [name, next, ..] = self.rest else { return false };
         self.text[..name.start].ends_with('\n')
-            && TOP_LEVEL.contains(&name.text)
-            && (next.kind == Kind::Text || next.text == "{")
+            && top_level_labels(name.text)
+                .is_some_and(|labels| if labels == 0 { next.text == "{" } else { next.kind == Kind::Text })
     }
 
     fn take(&mut self, is_wanted: impl Fn(&Token) -> bool) -> Option<Token<'a>> {

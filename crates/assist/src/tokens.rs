@@ -1,4 +1,5 @@
 //! Splits any text into the tokens of HCL. Nothing is an error: an open string ends with its line.
+//! hcl-rs has no lexer to lend, and stops at the first fault.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -83,7 +84,7 @@ fn plain_token(rest: &str) -> (Kind, usize) {
         [b'(' | b'[', ..] => (Kind::Open, 1),
         [b')' | b']', ..] => (Kind::Close, 1),
         [b'#', ..] | [b'/', b'/', ..] => (Kind::Comment, rest.find('\n').unwrap_or(rest.len())),
-        [b'/', b'*', ..] => (Kind::Comment, rest.find("*/").map_or(rest.len(), |end| end + 2)),
+        [b'/', b'*', ..] => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
         [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => (Kind::Sign, 2),
         [first, ..] if *first != b'-' && word_length(rest) > 0 => (Kind::Word, word_length(rest)),
         _ => (Kind::Sign, rest.ceil_char_boundary(1)),

@@ -77,6 +77,8 @@ fn the_first_item_is_the_one_meant() {
         ("locals {\n  a = { b = upp| }", "upper"),
         ("resource \"terraform_data\" \"a\" {\n  count = 1\n  input = count.|", "index"),
         ("moved {\n  to = mo|", "module.web"),
+        ("locals {\n  a = [\nimport {\n  t|", "to"),
+        ("ephemeral \"random_pass|", "random_password"),
     ] {
         assert_eq!(labels(text).first().map(String::as_str), Some(first), "{text}");
     }
@@ -96,6 +98,7 @@ fn what_is_left_open_above_does_not_matter() {
 fn nothing_is_offered_where_it_would_be_in_the_way() {
     for text in [
         "# reso|",
+        "/*/ reso|",
         "locals {\n  a = \"upp|\"",
         "locals {\n  a = <<E\nupp|",
         "locals {\n  a = true|",
