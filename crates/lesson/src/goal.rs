@@ -32,7 +32,7 @@ pub struct Check {
 }
 
 impl Goal {
-    pub fn parse(line: &str) -> Option<Self> {
+    pub(crate) fn parse(line: &str) -> Option<Self> {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let counted = |prefix| {
             let (count, steps) = line.strip_prefix(prefix)?.split_once(' ')?;
@@ -48,8 +48,9 @@ impl Goal {
             "empty state" => return Some(Self::StateLacks(String::new())),
             _ => {}
         }
-        None.or_else(|| Some(Self::StateHas(line.strip_prefix("state has ")?.to_owned())))
-            .or_else(|| Some(Self::StateLacks(line.strip_prefix("state lacks ")?.to_owned())))
+        line.strip_prefix("state has ")
+            .map(|address| Self::StateHas(address.to_owned()))
+            .or_else(|| line.strip_prefix("state lacks ").map(|address| Self::StateLacks(address.to_owned())))
             .or_else(|| Some(Self::AtMost(0, Steps::parse(line.strip_prefix("no ")?)?)))
             .or_else(|| counted("at most ").map(|(count, steps)| Self::AtMost(count, steps)))
             .or_else(|| counted("exactly ").map(|(count, steps)| Self::Exactly(count, steps)))
@@ -58,7 +59,7 @@ impl Goal {
             .or_else(|| Steps::parse(&line).map(Self::Has))
     }
 
-    pub fn sentence(&self) -> String {
+    fn sentence(&self) -> String {
         match self {
             Self::NoHazard => "Nothing is deleted while in use, and no names clash".to_owned(),
             Self::NoGap => "No replacement leaves a time with no object".to_owned(),
@@ -74,7 +75,7 @@ impl Goal {
         }
     }
 
-    pub fn is_met(&self, picture: &Picture) -> bool {
+    fn is_met(&self, picture: &Picture) -> bool {
         let stays = |address: &str| {
             let mut entries = picture.state_rows.iter().filter_map(|row| row.entry.last().as_ref());
             entries.any(|entry| covers(address, &entry.address))

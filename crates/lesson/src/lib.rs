@@ -17,12 +17,11 @@ pub use goal::{Check, Goal};
 use planwalk_view::{Scenario, ViewKind};
 pub use predict::{Ask, Prediction, Quiz};
 pub use prose::{Element, Prose};
-pub use read::{MAX_COURSE_BYTES, MAX_RUNS};
 use serde::{Deserialize, Serialize};
 pub use write::{Outline, add_solution, write_lesson};
 
 /// The version of the format that this release writes.
-pub const LESSON_VERSION: u32 = 1;
+const LESSON_VERSION: u32 = 1;
 
 /// Each lesson starts with a comment of this word and the version.
 const MARKER: &str = "<!-- planwalk-lesson";

@@ -7,9 +7,9 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
 
 use crate::{Ask, Course, Goal, LESSON_VERSION, Lesson, MARKER, Prediction, Prose, prose, run};
 
-pub const MAX_COURSE_BYTES: usize = 4 << 20;
+const MAX_COURSE_BYTES: usize = 4 << 20;
 /// Each run is a copy of the files, and opening a lesson applies all that come before its start.
-pub const MAX_RUNS: usize = 20;
+const MAX_RUNS: usize = 20;
 
 const SECTIONS: &str = "Before, Start, Predict, Reveal, Goal, Hint or Solution";
 
@@ -77,11 +77,9 @@ impl Block<'_> {
 
     /// What follows the marker, if this block starts a lesson.
     fn version(&self) -> Option<&str> {
-        let Some(Event::Html(html)) = self.events.iter().find(|it| matches!(it, Event::Html(_))) else {
-            return None;
-        };
-        let version = html.trim().strip_prefix(MARKER)?.trim_end_matches("-->").trim();
-        (self.events[0] == Event::Start(Tag::HtmlBlock)).then_some(version)
+        let [Event::Start(Tag::HtmlBlock), inside @ ..] = &self.events[..] else { return None };
+        let html = inside.iter().find_map(|it| if let Event::Html(html) = it { Some(html) } else { None })?;
+        Some(html.trim().strip_prefix(MARKER)?.trim_end_matches("-->").trim())
     }
 
     fn heading(&self, wanted: HeadingLevel) -> Option<String> {
@@ -182,20 +180,22 @@ impl Reader {
     fn run(
         &mut self,
         heading: &Block,
-        mut run: Scenario,
+        first: Scenario,
         body: &[Block],
     ) -> Result<(Scenario, Vec<Prose>), String> {
         if self.lesson.runs.len() + self.lesson.solution.len() == MAX_RUNS {
             return Err(heading.error(format!("a lesson can have at most {MAX_RUNS} runs")));
         }
-        let mut text = Vec::new();
+        let (mut draft, mut text) = (run::Draft::new(first), Vec::new());
         for block in body {
             match block.info().filter(|(_, name)| !name.is_empty()) {
-                Some(info) => run::add_block(&mut run, &mut self.lesson.view, info, block.text())
+                Some(info) => draft
+                    .add_block(&mut self.lesson.view, info, block.text())
                     .map_err(|what| block.error(what))?,
                 None => text.extend(block.prose()),
             }
         }
+        let run = draft.finish();
         if run.files.is_empty() {
             return Err(
                 heading.error("this run has no files. Name one after the fence, as in ```hcl main.tf")

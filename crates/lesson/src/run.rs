@@ -1,6 +1,6 @@
 //! The blocks of code that describe one run: its files, its state and its options.
 
-use planwalk_view::{Scenario, ViewKind};
+use planwalk_view::{Files, Scenario, ViewKind};
 use serde_json::{Map, Value};
 
 pub const OPTIONS: &str = "options";
@@ -14,40 +14,58 @@ pub fn next(previous: &Scenario) -> Scenario {
     Scenario { applied_files: Default::default(), applied_variables: Default::default(), ..applied }
 }
 
-/// Takes in a block that is headed `language name`.
-pub fn add_block(
-    run: &mut Scenario,
-    view: &mut ViewKind,
-    (language, name): (&str, &str),
-    text: String,
-) -> Result<(), String> {
-    match (language, name) {
-        (REMOVED, _) => drop(run.files.remove(name).ok_or(format!("there is no file {name} to remove"))?),
-        (_, OPTIONS) => add_options(run, view, &text)?,
-        (_, STATE) => run.state = text,
-        _ => drop(run.files.insert(name.to_owned(), text)),
-    }
-    Ok(())
-}
-
 pub fn fields(scenario: &Scenario) -> Map<String, Value> {
     serde_json::to_value(scenario).and_then(serde_json::from_value).expect("a scenario is a JSON object")
 }
 
-/// Options are fields of a scenario, each of which replaces the run's own, and the lesson's `view`.
-fn add_options(run: &mut Scenario, view: &mut ViewKind, text: &str) -> Result<(), String> {
-    let invalid = |error| format!("the options are not valid: {error}");
-    let mut files = std::mem::take(&mut run.files);
-    let mut all = fields(run);
-    for (name, value) in serde_json::from_str::<Map<_, _>>(text).map_err(invalid)? {
-        match all.get_mut(&name) {
-            Some(field) => *field = value,
-            None if name == "view" => *view = serde_json::from_value(value).map_err(invalid)?,
-            None => return Err(format!("there is no option {name:?}")),
-        }
+/// A run while its blocks are read. It stays JSON, so that a block costs no more than its own length.
+pub struct Draft {
+    files: Files,
+    fields: Map<String, Value>,
+}
+
+impl Draft {
+    pub fn new(mut run: Scenario) -> Self {
+        let files = std::mem::take(&mut run.files);
+        Self { files, fields: fields(&run) }
     }
-    *run = serde_json::from_value(all.into()).map_err(invalid)?;
-    files.append(&mut run.files);
-    run.files = files;
-    Ok(())
+
+    /// Takes in a block that is headed `language name`.
+    pub fn add_block(
+        &mut self,
+        view: &mut ViewKind,
+        (language, name): (&str, &str),
+        text: String,
+    ) -> Result<(), String> {
+        match (language, name) {
+            (REMOVED, _) => {
+                drop(self.files.remove(name).ok_or(format!("there is no file {name} to remove"))?)
+            }
+            (_, OPTIONS) => self.add_options(view, &text)?,
+            (_, STATE) => drop(self.fields.insert("state".to_owned(), text.into())),
+            _ => drop(self.files.insert(name.to_owned(), text)),
+        }
+        Ok(())
+    }
+
+    /// Options are the lesson's `view`, and fields of a scenario. Each replaces the run's own, but files add up.
+    fn add_options(&mut self, view: &mut ViewKind, text: &str) -> Result<(), String> {
+        let invalid = |error| format!("the options are not valid: {error}");
+        let mut options: Map<String, Value> = serde_json::from_str(text).map_err(invalid)?;
+        if let Some(chosen) = options.remove("view") {
+            *view = serde_json::from_value(chosen).map_err(invalid)?;
+        }
+        if let Some(name) = options.keys().find(|name| !self.fields.contains_key(*name)) {
+            return Err(format!("there is no option {name:?}"));
+        }
+        let alone: Scenario = serde_json::from_value(options.clone().into()).map_err(invalid)?;
+        self.files.extend(alone.files);
+        self.fields.extend(options);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Scenario {
+        let run = serde_json::from_value(self.fields.into()).expect("each field was checked as it came");
+        Scenario { files: self.files, ..run }
+    }
 }

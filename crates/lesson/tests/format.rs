@@ -53,6 +53,7 @@ fn a_mistake_is_named_with_its_line() {
         (lesson("", "## Goal\nBe good."), "list what must hold"),
         (lesson("", "## Predict\n- [ ] a\n- [ ] b"), "tick exactly one"),
         (lesson("", "```json options\n{\"behavior\": {}}\n```"), "there is no option \"behavior\""),
+        (lesson("", "```json options\n{\"run\": 1}\n```"), "Line 9 of the lesson: the options are not valid"),
         (lesson("", &"## Solution\n".repeat(20)), "at most 20 runs"),
         (lesson("", "").repeat(2), "Two lessons are called \"T\""),
         (lesson(&"x".repeat(5 << 20), ""), "at most 4 MiB"),
@@ -76,6 +77,15 @@ fn markup_images_and_script_links_become_text() {
 fn deep_nesting_is_flattened() {
     let course = Course::read(&lesson(&format!("{} deep", ">".repeat(50_000)), "")).unwrap();
     assert_eq!(elements(&course.lessons[0].introduction).len(), 12);
+}
+
+#[test]
+fn many_options_after_a_large_state_are_read_in_linear_time() {
+    let state = format!("```json terraform.tfstate\n{}\n```\n", "x".repeat(3 << 20));
+    let options = "```json options\n{\"workspace\": \"a\"}\n```\n".repeat(20_000);
+    let course = Course::read(&lesson("", &(state + &options))).unwrap();
+    let start = course.lessons[0].start();
+    assert_eq!((start.workspace.as_deref(), start.state.len()), (Some("a"), (3 << 20) + 1));
 }
 
 #[test]
