@@ -9,9 +9,19 @@
 
 use std::collections::BTreeMap;
 
+use planwalk_core::address::Mode;
 use planwalk_core::provider::Spelling;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+
+/// The word before a type's name in its key.
+pub fn keyword(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Managed => "resource",
+        Mode::Data => "data",
+        Mode::Ephemeral => "ephemeral",
+    }
+}
 
 pub type Fields = BTreeMap<String, Field>;
 

@@ -9,19 +9,12 @@ use planwalk_core::address::Mode;
 use planwalk_core::provider::{ResourceType, Schema};
 
 use crate::describe;
+use crate::format::keyword;
 
 pub(crate) struct Shelf {
     text: Cow<'static, str>,
     types: BTreeMap<String, Rc<ResourceType>>,
     blocks: BTreeMap<u64, Rc<Schema>>,
-}
-
-fn key_start(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Managed => "resource ",
-        Mode::Data => "data ",
-        Mode::Ephemeral => "ephemeral ",
-    }
 }
 
 impl Shelf {
@@ -30,12 +23,14 @@ impl Shelf {
     }
 
     pub fn type_names(&self, mode: Mode) -> Vec<String> {
-        let name = |line: &str| Some(line.strip_prefix(key_start(mode))?.split_once('\t')?.0.to_owned());
+        let name = |line: &str| {
+            Some(line.strip_prefix(keyword(mode))?.strip_prefix(' ')?.split_once('\t')?.0.to_owned())
+        };
         self.text.lines().filter_map(name).collect()
     }
 
     pub fn resource_type(&mut self, mode: Mode, name: &str) -> Option<Rc<ResourceType>> {
-        let key = format!("{}{name}", key_start(mode));
+        let key = format!("{} {name}", keyword(mode));
         if !self.types.contains_key(&key) {
             let entry = serde_json::from_str(find(&self.text, &key)?).ok()?;
             let described = describe::resource_type(name, entry, self)?;

@@ -51,6 +51,18 @@ pub enum Edit {
     Choose(usize),
 }
 
+impl Edit {
+    /// Those that give an argument another value, and not just another spelling.
+    pub const OF_VALUE: [Self; 5] = [Self::Raise, Self::Lower, Self::Set, Self::Unset, Self::Unknown];
+    pub const OF_SPELLING: [Self; 3] = [Self::Respace, Self::Rephrase, Self::Recase];
+}
+
+impl Findings {
+    pub fn outcome(&self, path: &str, edit: Edit) -> Option<Outcome> {
+        self.outcomes.get(path)?.get(&edit).copied()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     Ignored,

@@ -66,15 +66,12 @@ impl<'a> Lab<'a> {
             let level: Vec<_> = blocks
                 .iter()
                 .flat_map(|(parent, block)| block.fields().map(|(name, field)| (join(parent, name), field)))
-                .filter(|(path, field)| {
-                    !field.write_only && !["id", "timeouts", "tags_all"].contains(&&**path)
-                })
+                .filter(|(path, field)| field.matters(path))
                 .collect();
             if !found.is_empty() && found.len() + level.len() > most {
                 break;
             }
-            let settable =
-                level.iter().filter(|(_, field)| field.is_block() || field.optional || field.required);
+            let settable = level.iter().filter(|(_, field)| field.is_settable());
             blocks = settable.filter_map(|(path, field)| Some((path.clone(), field.nested()?.1))).collect();
             found.extend(level);
         }
@@ -100,11 +97,16 @@ impl<'a> Lab<'a> {
         setting.config(self.block, "", &self.samples, which)
     }
 
+    /// The configuration that gives each of `paths` its first sample.
+    pub fn config_with<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Value {
+        self.config(&self.setting(paths.into_iter().map(|path| (path, self.sample(path, 0)))), 0)
+    }
+
     /// Plans the smallest create. While that is refused, seeds an argument that the refusal names.
     pub fn first_create(&mut self, paths: &[&str]) -> Option<Rc<Planned>> {
         let written = self.seeded.len();
         for _ in 0..LESSONS * 2 {
-            if let Some(planned) = self.create(|lab| lab.config(&lab.setting([]), 0)) {
+            if let Some(planned) = self.create(|lab| lab.config_with([])) {
                 self.drop_needless_seeds(written);
                 return Some(planned);
             }
@@ -124,7 +126,7 @@ impl<'a> Lab<'a> {
     fn drop_needless_seeds(&mut self, written: usize) {
         for n in (written..self.seeded.len()).rev() {
             let seed = self.seeded.remove(n);
-            if self.create(|lab| lab.config(&lab.setting([]), 0)).is_none() {
+            if self.create(|lab| lab.config_with([])).is_none() {
                 self.seeded.insert(n, seed);
             }
         }
@@ -132,7 +134,7 @@ impl<'a> Lab<'a> {
 
     /// Improves the samples by what validation says about a configuration that sets all of `paths`.
     pub fn study(&mut self, paths: &[&str]) {
-        let config = self.config(&self.setting(paths.iter().map(|path| (*path, self.sample(path, 0)))), 0);
+        let config = self.config_with(paths.iter().copied());
         self.calls += 1;
         if let Ok(diagnostics) = self.plugin.validate(self.kind, &config) {
             self.learn(&diagnostics);
@@ -143,8 +145,7 @@ impl<'a> Lab<'a> {
         let mut learned = false;
         for error in diagnostics.iter().filter(|d| d.is_error()) {
             let path = error.path.as_ref().map(|path| path.dotted()).unwrap_or_default();
-            let is_set =
-                |block: &&str| matches!(self.block.field(block).and_then(Field::nested), Some(("set", _)));
+            let is_set = |block: &&str| self.block.field(block).is_some_and(Field::is_set_of_blocks);
             let complaint = format!("{} {}", error.summary, error.detail);
             // The older SDK cuts a path at a set, but its message spells the path out.
             let spelled = || {

@@ -7,6 +7,7 @@ mod object;
 mod overrides;
 mod plugin;
 mod probe;
+mod release;
 mod samples;
 mod sandbox;
 mod schema;
@@ -23,7 +24,7 @@ use clap::{Args, Parser};
 
 use crate::notes::Notes;
 use crate::plugin::Plugin;
-use crate::schema::Release;
+use crate::release::Release;
 
 #[derive(Parser)]
 #[command(about)]
@@ -77,7 +78,8 @@ fn probe_provider(place: &Place, name: &str, again: &[String], verbose: bool, st
     let mut plugin = Plugin::new(release.binary.clone(), stub, settings)?;
     plugin.verbose = verbose;
     for (kind, block) in &schemas.resources {
-        if if again.is_empty() { done.contains_key(kind) } else { !again.contains(kind) } {
+        let is_wanted = if again.is_empty() { !done.contains_key(kind) } else { again.contains(kind) };
+        if !is_wanted {
             continue;
         }
         plugin.start()?;

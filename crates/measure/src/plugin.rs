@@ -1,4 +1,6 @@
 //! A provider binary, run as a plugin and started again whenever it crashes.
+//!
+//! Three unary calls over a Unix socket need only h2, where tonic would bring a whole service stack.
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -8,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use h2::client::SendRequest;
+use planwalk_core::TERRAFORM_VERSION;
 use prost::Message;
 use serde_json::Value;
 use tokio::net::UnixStream;
@@ -84,7 +87,7 @@ impl Plugin {
         self.running = Some(Running { _process: process, client, protocol });
 
         if let Some(settings) = &self.settings {
-            let request = ConfigRequest { name: "1.15.5".into(), config: Dynamic::of(settings) };
+            let request = ConfigRequest { name: TERRAFORM_VERSION.into(), config: Dynamic::of(settings) };
             let response: ConfigResponse = self.call(["Configure", "ConfigureProvider"], &request)?;
             if let Some(error) = response.diagnostics.iter().find(|d| d.is_error()) {
                 bail!("the provider refused its settings: {} {}", error.summary, error.detail);

@@ -1,21 +1,9 @@
-//! A provider's release and its schemas, as `terraform providers schema -json` prints them.
+//! A provider's schemas, as `terraform providers schema -json` prints them.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
-
-use crate::sandbox;
-
-pub struct Release {
-    pub name: String,
-    pub version: String,
-    pub binary: PathBuf,
-    prefix: PathBuf,
-}
 
 #[derive(Deserialize)]
 pub struct Schemas {
@@ -78,10 +66,22 @@ impl Field {
         self.block.is_some()
     }
 
-    /// Whether a configuration can set it, and a change of it can matter.
-    pub fn is_probed(&self, path: &str) -> bool {
+    pub fn is_set_of_blocks(&self) -> bool {
+        matches!(self.nested(), Some(("set", _)))
+    }
+
+    pub fn is_settable(&self) -> bool {
+        self.is_block() || self.required || self.optional
+    }
+
+    /// Whether a change of it can say anything about its type.
+    pub fn matters(&self, path: &str) -> bool {
         let is_bookkeeping = ["id", "timeouts", "tags_all"].contains(&path.split('.').next().unwrap_or(path));
-        (self.is_block() || self.required || self.optional) && !self.write_only && !is_bookkeeping
+        !self.write_only && !is_bookkeeping
+    }
+
+    pub fn is_probed(&self, path: &str) -> bool {
+        self.is_settable() && self.matters(path)
     }
 
     /// A nested attribute is described as a whole, so it hides all of itself if any part is secret.
@@ -125,54 +125,4 @@ pub fn is_inside(path: &str, parent: &str) -> bool {
 /// The paths of the blocks around a path, outermost first.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('.').map(|(dot, _)| &path[..dot])
-}
-
-impl Release {
-    pub fn find(prefix: &Path, name: &str) -> Result<Self> {
-        let only_entry = |folder: &Path| -> Result<PathBuf> {
-            let missing = || format!("install terraform-provider-{name}: nothing is in {}", folder.display());
-            Ok(fs::read_dir(folder).with_context(missing)?.next().with_context(missing)??.path())
-        };
-        let prefix = prefix.canonicalize()?;
-        let folder = only_entry(&prefix.join("plugins/registry.terraform.io/hashicorp").join(name))?;
-        let version = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name: name.to_owned(), version, binary: only_entry(&only_entry(&folder)?)?, prefix })
-    }
-
-    pub fn findings_path(&self, work: &Path) -> PathBuf {
-        work.join(format!("{}-{}.jsonl", self.name, self.version))
-    }
-
-    fn schemas_path(&self, work: &Path) -> PathBuf {
-        work.join(format!("{}-{}/schemas.json", self.name, self.version))
-    }
-
-    /// Asks Terraform for the schemas, unless an earlier run kept them.
-    pub fn schemas(&self, work: &Path, stub: &str) -> Result<Schemas> {
-        let path = self.schemas_path(work);
-        if !path.exists() {
-            let folder = path.with_file_name("");
-            fs::create_dir_all(&folder)?;
-            fs::write(folder.join("main.tf"), format!("provider \"{}\" {{}}\n", self.name))?;
-            let terraform = |words: &[&str]| {
-                let mut command = sandbox::command(&self.prefix.join("bin/terraform"), stub);
-                let done = command.args(words).current_dir(&folder).output()?;
-                ensure!(done.status.success(), "terraform: {}", String::from_utf8_lossy(&done.stderr));
-                Ok(done.stdout)
-            };
-            terraform(&["init", &format!("-plugin-dir={}", self.prefix.join("plugins").display())])?;
-            fs::write(&path, terraform(&["providers", "schema", "-json"])?)?;
-        }
-        self.kept_schemas(work)
-    }
-
-    pub fn kept_schemas(&self, work: &Path) -> Result<Schemas> {
-        #[derive(Deserialize)]
-        struct Printed {
-            provider_schemas: BTreeMap<String, Schemas>,
-        }
-        let text = fs::read(self.schemas_path(work)).with_context(|| format!("probe {} first", self.name))?;
-        let printed: Printed = serde_json::from_slice(&text)?;
-        printed.provider_schemas.into_values().next().context("Terraform printed no schema")
-    }
 }

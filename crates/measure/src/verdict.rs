@@ -10,7 +10,7 @@ pub const EDITS: usize = provider::Edit::ALL.len();
 
 /// A letter for each kind of edit, or `None` if no experiment showed anything.
 pub fn edits(found: &Findings, field: &Field, path: &str) -> Option<String> {
-    let outcome = |edit| found.outcomes.get(path).and_then(|outcomes| outcomes.get(&edit)).copied();
+    let outcome = |edit| found.outcome(path, edit);
     let is_ignored = |edit| outcome(edit) == Some(Outcome::Ignored);
     // A change that was ignored may count in other surroundings, so it proves nothing.
     let seen = |edit| match outcome(edit)? {
@@ -30,10 +30,7 @@ pub fn edits(found: &Findings, field: &Field, path: &str) -> Option<String> {
     if found.conditional.contains(path) {
         return Some(UNDECIDED.into());
     }
-    let all: Vec<char> = [Edit::Raise, Edit::Lower, Edit::Set, Edit::Unset, Edit::Unknown]
-        .into_iter()
-        .filter_map(seen)
-        .collect();
+    let all: Vec<char> = Edit::OF_VALUE.into_iter().filter_map(seen).collect();
     let first = *all.first()?;
     let common = if all.iter().all(|letter| *letter == first) { first } else { UNDECIDED };
     let [raise, lower] = [Edit::Raise, Edit::Lower].map(|edit| seen(edit).unwrap_or(common));
@@ -52,8 +49,7 @@ pub fn edits(found: &Findings, field: &Field, path: &str) -> Option<String> {
 }
 
 pub fn spelling(found: &Findings, path: &str) -> Option<Spelling> {
-    let outcomes = found.outcomes.get(path)?;
-    let is_ignored = |edit| outcomes.get(&edit) == Some(&Outcome::Ignored);
+    let is_ignored = |edit| found.outcome(path, edit) == Some(Outcome::Ignored);
     let tests = [
         (Edit::Rephrase, Spelling::Policy),
         (Edit::Respace, Spelling::Json),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use planwalk_catalog::format::{self, Details, Entry, Fields, flag};
+use planwalk_core::address::Mode;
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
@@ -24,16 +25,18 @@ pub fn catalogue(sources: &Sources) -> Result<String> {
     let mut writer = Writer { sources, blocks: BTreeMap::new() };
     let mut lines = vec![format!("!release\t{}\n", json!(sources.version))];
     let Schemas { resources, data_sources, ephemerals, .. } = sources.schemas;
-    for (mode, schemas) in [("resource", resources), ("data", data_sources), ("ephemeral", ephemerals)] {
+    for (mode, schemas) in
+        [(Mode::Managed, resources), (Mode::Data, data_sources), (Mode::Ephemeral, ephemerals)]
+    {
+        let (is_managed, keyword) = (mode == Mode::Managed, format::keyword(mode));
         for (name, schema) in schemas {
-            let is_managed = mode == "resource";
             let found = sources.findings.get(name).filter(|found| is_managed && found.failure.is_none());
-            let kind = if is_managed { name.clone() } else { format!("{mode}:{name}") };
+            let kind = if is_managed { name.clone() } else { format!("{keyword}:{name}") };
             let fields = writer.fields(&Subject { kind: &kind, found, is_managed }, &schema.block, "")?;
             let (unique, identifying) = sources.overrides.keys(&kind, &fields)?;
             let legacy = found.is_none_or(|found| found.legacy);
             let entry = Entry { version: schema.version, legacy, unique, identifying, fields };
-            lines.push(format!("{mode} {name}\t{}\n", serde_json::to_string(&entry)?));
+            lines.push(format!("{keyword} {name}\t{}\n", serde_json::to_string(&entry)?));
         }
     }
     sources.overrides.check_all_used()?;
@@ -83,7 +86,7 @@ impl Writer<'_> {
             after: found.follows.get(path).into_iter().flatten().cloned().collect(),
             min: field.min_items,
             max: Some(field.max_items).filter(|most| *most > 0),
-            ..self.default(found, path)
+            ..self.default_or_setting(found, path)
         };
         let mut details = self.sources.overrides.apply(subject.kind, path, field, measured)?;
         let edits = details.edits.take().filter(|_| is_argument);
@@ -120,7 +123,7 @@ impl Writer<'_> {
         ))
     }
 
-    fn default(&self, found: &Findings, path: &str) -> Details {
+    fn default_or_setting(&self, found: &Findings, path: &str) -> Details {
         // Inside a set, the older SDK fills in zeros that are no defaults.
         let is_filler =
             |value: &&Value| found.legacy && [json!(""), json!(0), json!([]), json!({})].contains(value);

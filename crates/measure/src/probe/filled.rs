@@ -44,8 +44,8 @@ impl Probe<'_> {
         for path in arguments {
             let is_plain =
                 self.lab.block.field(path).is_some_and(|field| !field.computed && field.ty.is_string());
-            let set = self.found.outcomes.get(*path).and_then(|outcomes| outcomes.get(&Edit::Set));
-            if !is_plain || set != Some(&Outcome::Ignored) || self.found.defaults.contains_key(*path) {
+            let set = self.found.outcome(path, Edit::Set);
+            if !is_plain || set != Some(Outcome::Ignored) || self.found.defaults.contains_key(*path) {
                 continue;
             }
             let config = |lab: &Lab, value| lab.config(&lab.setting([(*path, value)]), 0);
@@ -63,19 +63,14 @@ impl Probe<'_> {
     /// A block that stays when it is removed may keep its arguments, or have them unset.
     pub(super) fn find_emptied(&mut self, blocks: &[&str], arguments: &[&str]) {
         for path in blocks {
-            let stays = self
-                .found
-                .outcomes
-                .get(*path)
-                .is_some_and(|it| it.get(&Edit::Unset) == Some(&Outcome::Ignored));
+            let stays = self.found.outcome(path, Edit::Unset) == Some(Outcome::Ignored);
             if !stays || self.found.filled_in.contains(*path) {
                 continue;
             }
             let inside = arguments
                 .iter()
                 .filter(|inner| inner.rsplit_once('.').is_some_and(|(parent, _)| parent == *path));
-            let full =
-                |lab: &Lab| lab.config(&lab.setting(inside.clone().map(|p| (*p, lab.sample(p, 0)))), 0);
+            let full = |lab: &Lab| lab.config_with(inside.clone().copied());
             let Some(created) = self.lab.create(full) else { continue };
             let block = self.lab.block;
             let prior = applied(block, "", &created.object, &self.lab.samples);
@@ -99,7 +94,7 @@ impl Probe<'_> {
                 .collect()
         };
         for group in groups {
-            let raise = |path: &str| self.found.outcomes.get(path)?.get(&Edit::Raise).copied();
+            let raise = |path: &str| self.found.outcome(path, Edit::Raise);
             let mut paths: Vec<&str> =
                 group.iter().copied().filter(|p| raise(p) == Some(Outcome::Update)).collect();
             if !legacy {

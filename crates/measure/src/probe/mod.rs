@@ -14,8 +14,6 @@ use crate::samples::{recased, rephrased, respaced};
 use crate::schema::{Field, is_inside};
 use crate::wire::UNKNOWN;
 
-const VALUE_EDITS: [Edit; 5] = [Edit::Raise, Edit::Lower, Edit::Set, Edit::Unset, Edit::Unknown];
-const SPELLING_EDITS: [Edit; 3] = [Edit::Respace, Edit::Rephrase, Edit::Recase];
 /// How many attributes of a set block that forces replacement are tried one by one.
 const MAX_SET_MEMBERS: usize = 16;
 const MAX_FURTHER_CHOICES: usize = 3;
@@ -41,8 +39,8 @@ impl Probe<'_> {
         let paths = |wanted: fn(&Field) -> bool| -> Vec<&str> {
             fields.iter().filter(|(_, field)| wanted(field)).map(|(path, _)| path.as_str()).collect()
         };
-        let arguments = paths(|f| f.nested().is_none() && (f.required || f.optional) && f.ty != "dynamic");
-        let blocks = paths(|f| f.nested().is_some() && (f.is_block() || f.required || f.optional));
+        let arguments = paths(|f| f.nested().is_none() && f.is_settable() && f.ty != "dynamic");
+        let blocks = paths(|f| f.nested().is_some() && f.is_settable());
         self.lab.study(&arguments);
         self.found.legacy = self.lab.first_create(&[&arguments[..], &blocks].concat())?.legacy;
         // A block can hide the default of an attribute beside it.
@@ -63,7 +61,7 @@ impl Probe<'_> {
         let in_set = |path: &&str| self.in_sets.values().any(|members| members.contains(*path));
         let plain: Vec<Vec<&str>> =
             groups.iter().map(|group| group.iter().copied().filter(|path| !in_set(path)).collect()).collect();
-        let spelling: &[Edit] = if self.found.legacy { &SPELLING_EDITS } else { &[] };
+        let spelling: &[Edit] = if self.found.legacy { &Edit::OF_SPELLING } else { &[] };
         for edit in [Edit::Lower, Edit::Set, Edit::Unset].iter().chain(spelling) {
             plain.iter().for_each(|group| self.try_edit(group, *edit));
         }
@@ -80,8 +78,7 @@ impl Probe<'_> {
 
     /// Splits the arguments into groups that the provider takes together, and drops what it never takes.
     fn accepted_groups<'p>(&mut self, paths: &[&'p str]) -> Vec<Vec<&'p str>> {
-        let config = |lab: &Lab| lab.config(&lab.setting(paths.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
-        if self.lab.create(config).is_some() {
+        if self.lab.create(|lab| lab.config_with(paths.iter().copied())).is_some() {
             return vec![paths.to_vec()];
         }
         if paths.len() < 2 {
@@ -91,9 +88,7 @@ impl Probe<'_> {
         let mut groups = self.accepted_groups(left);
         for group in self.accepted_groups(right) {
             let joined: Vec<&str> = groups.first().into_iter().flatten().chain(&group).copied().collect();
-            let config =
-                |lab: &Lab| lab.config(&lab.setting(joined.iter().map(|p| (*p, lab.sample(p, 0)))), 0);
-            match self.lab.create(config).and(groups.first_mut()) {
+            match self.lab.create(|lab| lab.config_with(joined.iter().copied())).and(groups.first_mut()) {
                 Some(first) => *first = joined,
                 None => groups.push(group),
             }
@@ -165,18 +160,14 @@ impl Probe<'_> {
         }
         let Some((prior, planned)) = self.experiment(&paths, edit, |_| true) else {
             if paths.len() > 1 && !(edit == Edit::Recase && paths.len() < MAX_SET_MEMBERS) {
-                let (left, right) = paths.split_at(paths.len() / 2);
-                self.try_edit(left, edit);
-                self.try_edit(right, edit);
+                self.try_halves(&paths, edit);
             }
             return;
         };
         let block = self.lab.block;
         let is_indirect = self.has_indirect_cause(&paths, edit, &prior, &planned);
         if is_indirect && paths.len() > 1 {
-            let (left, right) = paths.split_at(paths.len() / 2);
-            self.try_edit(left, edit);
-            return self.try_edit(right, edit);
+            return self.try_halves(&paths, edit);
         }
         for path in &paths {
             let is_block = block.field(path).is_some_and(|field| field.nested().is_some());
@@ -191,7 +182,7 @@ impl Probe<'_> {
                 _ if named || is_indirect => Outcome::Replace,
                 None => Outcome::Update,
                 Some(cause) => {
-                    let is_set = matches!(block.field(cause).and_then(Field::nested), Some(("set", _)));
+                    let is_set = block.field(cause).is_some_and(Field::is_set_of_blocks);
                     if is_set && !is_block && paths.iter().filter(|other| is_inside(other, cause)).count() > 1
                     {
                         self.in_sets.entry(cause.clone()).or_default().insert((*path).to_owned());
@@ -203,6 +194,12 @@ impl Probe<'_> {
             };
             self.found.outcomes.entry((*path).to_owned()).or_default().insert(edit, outcome);
         }
+    }
+
+    fn try_halves(&mut self, paths: &[&str], edit: Edit) {
+        let (left, right) = paths.split_at(paths.len() / 2);
+        self.try_edit(left, edit);
+        self.try_edit(right, edit);
     }
 
     /// Whether the edit forces replacement by way of another attribute, which the provider derives.
@@ -232,13 +229,13 @@ impl Probe<'_> {
     fn retry_doubtful(&mut self, arguments: &[&str]) {
         for path in arguments {
             let before = self.found.outcomes.get(*path).cloned().unwrap_or_default();
-            let seen = |outcome| VALUE_EDITS.iter().any(|edit| before.get(edit) == Some(&outcome));
+            let seen = |outcome| Edit::OF_VALUE.iter().any(|edit| before.get(edit) == Some(&outcome));
             let hidden =
                 [Edit::Raise, Edit::Lower].iter().any(|edit| before.get(edit) == Some(&Outcome::Ignored));
             if !(hidden || seen(Outcome::Update) && seen(Outcome::Replace)) {
                 continue;
             }
-            VALUE_EDITS.iter().for_each(|edit| self.try_edit(&[path], *edit));
+            Edit::OF_VALUE.iter().for_each(|edit| self.try_edit(&[path], *edit));
             let after = self.found.outcomes.entry((*path).to_owned()).or_default();
             for (edit, earlier) in before.into_iter().filter(|(_, earlier)| *earlier != Outcome::Ignored) {
                 match after.get(&edit) {
