@@ -33,7 +33,7 @@ fn equal(a: &Value, b: &Value) -> bool {
 }
 
 /// One error must be on the same line as one of Terraform's, or both must be cycles.
-pub fn errors(expected: &[Error], found: &[Error]) -> Vec<String> {
+pub(crate) fn errors(expected: &[Error], found: &[Error]) -> Vec<String> {
     let same = |a: &Error, b: &Error| {
         if a.summary == "Cycle" || b.summary == "Cycle" {
             a.summary == b.summary
@@ -70,7 +70,7 @@ pub fn order(expected: &Waits, found: &Waits) -> Vec<String> {
     differences
 }
 
-pub fn states(expected: &Value, found: &Value, prior: &Value) -> Vec<String> {
+pub(crate) fn states(expected: &Value, found: &Value, prior: &Value) -> Vec<String> {
     entries("state", &comparable(expected, prior), &comparable(found, prior))
 }
 

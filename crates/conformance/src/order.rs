@@ -1,4 +1,5 @@
 //! Partial orders over steps, held as a map from a node to the nodes that it waits for.
+//! They share no code with the engine, whose order they judge.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +20,7 @@ pub fn closure(graph: &Waits, steps: &BTreeSet<String>) -> Waits {
 }
 
 /// The fewest waits that imply a closed order.
-pub fn reduction(closed: &Waits) -> Waits {
+pub(crate) fn reduction(closed: &Waits) -> Waits {
     let direct = |earlier: &BTreeSet<String>| {
         let implied = |step: &String| earlier.iter().any(|other| closed[other].contains(step));
         earlier.iter().filter(|step| !implied(step)).cloned().collect()

@@ -73,11 +73,11 @@ pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn text(value: &Value) -> &str {
+pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-pub fn errors_of<'a>(diagnostics: impl IntoIterator<Item = &'a Value>) -> Vec<Error> {
+pub(crate) fn errors_of<'a>(diagnostics: impl IntoIterator<Item = &'a Value>) -> Vec<Error> {
     let error = |diagnostic: &Value| {
         let summary = text(&diagnostic["summary"]);
         let range = &diagnostic["range"];
@@ -130,7 +130,7 @@ pub fn steps_of(changes: &Entries) -> BTreeSet<String> {
 }
 
 /// The keys that `tls_private_key` generates are random, and have no place in a repository.
-pub fn omit_key_material(attributes: &mut Map<String, Value>) {
+pub(crate) fn omit_key_material(attributes: &mut Map<String, Value>) {
     for (name, value) in attributes {
         if value.is_string() && (name.starts_with("private_key_") || name.starts_with("public_key_")) {
             *value = "omitted".into();

@@ -44,7 +44,7 @@ pub fn replay_file(case: &Path, recorded_by: Product, behave_like: Product) -> R
 
 /// Each round starts from the state that the real binary wrote, so one fault does not spread. The states of 0.12
 /// hold stand-ins, so there each round starts from the state that planwalk simulated.
-pub fn replay(case: &str, recording: &Recording, product: Product) -> Result<Vec<String>> {
+fn replay(case: &str, recording: &Recording, product: Product) -> Result<Vec<String>> {
     let commands: Vec<_> = case::parse(case)?.into_iter().filter(Command::is_round).collect();
     ensure!(
         commands.len() == recording.rounds.len(),

@@ -47,7 +47,7 @@ impl Terraform {
         self.command(folder, &["init", "-json", &self.plugin_flag()])
     }
 
-    pub fn plugin_flag(&self) -> String {
+    pub(crate) fn plugin_flag(&self) -> String {
         format!("-plugin-dir={}", self.plugins.display())
     }
 }
@@ -59,11 +59,11 @@ pub fn succeed(command: &mut Command) -> Result<Output> {
     Ok(output)
 }
 
-pub fn printed(output: &Output) -> String {
+pub(crate) fn printed(output: &Output) -> String {
     String::from_utf8_lossy(&[output.stderr.as_slice(), &output.stdout].concat()).into_owned()
 }
 
 /// The lines of a `-json` log.
-pub fn events(output: &Output) -> Vec<Value> {
+pub(crate) fn events(output: &Output) -> Vec<Value> {
     output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
 }
