@@ -210,6 +210,7 @@ fn a_saved_plan_vouches_for_what_the_catalogue_would_refuse() {
         address: "aws_subnet.a".into(),
         action: Action::Create,
         reason: None,
+        importing: false,
         after: None,
         replace_paths: Vec::new(),
     };

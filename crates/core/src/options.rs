@@ -66,6 +66,7 @@ pub struct GivenChange {
     pub address: String,
     pub action: Action,
     pub reason: Option<Reason>,
+    pub importing: bool,
     /// The planned object. It may lack a schema: lists as tuples, maps as objects.
     pub after: Option<Value>,
     pub replace_paths: Vec<Vec<PathStep>>,

@@ -72,6 +72,7 @@ fn given(saved: &SavedChange) -> Option<GivenChange> {
     Some(GivenChange {
         address: saved.address.clone(),
         action,
+        importing: saved.importing,
         reason: saved.reason.as_deref().and_then(Reason::from_name),
         after: after.map(|after| overlay(Some(&after), unknown.as_ref(), sensitive.as_ref())),
         replace_paths: paths

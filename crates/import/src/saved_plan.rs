@@ -156,6 +156,7 @@ fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
             [] => vec!["no-op".into()],
             verbs => verbs.iter().map(|verb| verb.as_str().into()).collect(),
         },
+        importing: change.importing.is_some(),
         reason: replace_reason(entry.reason).map(|reason| reason.as_str().into()),
         replace_paths: values::compact(&Paths(&replace_paths)),
         after: values::compact(&Known::revealed(&after)),

@@ -180,6 +180,7 @@ fn saved_change(entry: &Entry) -> SavedChange {
         address: entry.address.clone(),
         deposed: None,
         actions: entry.change.actions.clone(),
+        importing: entry.change.importing.is_some(),
         reason: entry.action_reason.clone().filter(|reason| reason.starts_with("replace")),
         replace_paths: raw(entry.change.replace_paths),
         after: raw(entry.change.after),

@@ -55,6 +55,8 @@ pub struct Change {
     pub values: Vec<Packed>,
     #[prost(message, repeated, tag = "4")]
     pub after_sensitive: Vec<Path>,
+    #[prost(message, tag = "5")]
+    pub importing: Option<()>,
 }
 
 #[derive(Clone, Message)]

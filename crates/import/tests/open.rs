@@ -168,6 +168,12 @@ fn a_saved_plan_shows_its_moves_and_plans_after_one_that_changed_the_type() {
 }
 
 #[test]
+fn a_saved_plan_shows_what_it_imports() {
+    let plan = planned(&fresh(vec![plan("import.tfplan")]).unwrap());
+    assert_eq!(plan.changes[0].importing.as_ref().and_then(|it| it.id.as_deref()), Some("found-1"));
+}
+
+#[test]
 fn a_fraction_in_a_saved_plan_stays_a_number() {
     let scenario = fresh(vec![plan("moves.tfplan")]).unwrap();
     assert!(scenario.files["plan.tfvars.json"].contains(r#""share": 0.1"#));

@@ -220,6 +220,7 @@ pub struct SavedChange {
     pub actions: Vec<String>,
     /// The `action_reason` of a replacement.
     pub reason: Option<String>,
+    pub importing: bool,
     /// This field and those below hold JSON text, or are empty.
     pub replace_paths: String,
     pub after: String,

@@ -66,8 +66,12 @@ impl Planner<'_> {
     /// An instance that is in the state already is not imported again.
     pub fn import(&mut self, subject: &Subject) -> Result<Option<Importing>, Diagnostic> {
         let Subject { block, address, .. } = subject;
-        let request = self.imports.remove(address).filter(|_| self.state.object(address, None).is_none());
-        let Some(ImportRequest { importing, .. }) = request else { return Ok(None) };
+        let Some(ImportRequest { importing, .. }) = self.imports.remove(address) else { return Ok(None) };
+        if self.state.object(address, None).is_some() {
+            // The state in a saved plan already holds what that plan imports.
+            let given = self.request.given.get(&*address.to_string());
+            return Ok(given.is_some_and(|given| given.importing).then_some(importing));
+        }
         let from_identity = || importing.identity.as_ref()?.get("id")?.as_str();
         let id = importing.id.as_deref().or_else(from_identity).unwrap_or_default();
         let config = block.evaluate(&subject.frame(&self.world))?;
