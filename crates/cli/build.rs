@@ -1,4 +1,4 @@
-//! Builds the playground, and lists its files for `src/site.rs` to embed.
+//! Builds the playground, and packs and lists its files for `src/site.rs` to embed.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -8,7 +8,9 @@ use anyhow::Result;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let entry = |(name, path): &(String, PathBuf)| format!("({name:?}, include_bytes!({path:?})),\n");
+    let entry = |(name, path): &(String, PathBuf)| {
+        format!("SiteFile {{ path: {name:?}, packed: include_bytes!({path:?}) }},\n")
+    };
     let entries: String = site_files(&out)?.iter().map(entry).collect();
     Ok(fs::write(out.join("site.rs"), format!("&[\n{entries}]"))?)
 }
@@ -38,6 +40,8 @@ fn site_files(out: &Path) -> Result<Vec<(String, PathBuf)>> {
     for entry in walkdir::WalkDir::new(&site.out).sort_by_file_name() {
         let path = entry?.into_path();
         if path.is_file() {
+            let level = if profile == Profile::Release { 9 } else { 1 };
+            fs::write(&path, miniz_oxide::deflate::compress_to_vec(&fs::read(&path)?, level))?;
             files.push((path.strip_prefix(&site.out)?.to_string_lossy().replace('\\', "/"), path));
         }
     }

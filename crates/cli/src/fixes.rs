@@ -30,6 +30,7 @@ pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
         return print_errors(&project, shell);
     }
     if arguments.json { print_json(&fixes, &mut shell.out) } else { print(&fixes, &mut shell.out) }?;
+    shell.dispose((trial, project));
     Ok(SUCCESS)
 }
 

@@ -20,6 +20,7 @@ fn main() -> anyhow::Result<ExitCode> {
         let mut shell = Shell {
             folder,
             variables: variables.collect(),
+            is_short_lived: true,
             out: Printer {
                 colour: AutoStream::choice(&stdout) != ColorChoice::Never,
                 writer: &mut BufWriter::with_capacity(BUFFER_BYTES, stdout.lock()),

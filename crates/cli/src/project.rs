@@ -105,10 +105,12 @@ impl Project {
     ) -> Result<u8> {
         let run = self.plan();
         let citer = Citer(&run);
-        match &run.outcome {
-            Ok(planned) => proceed(planned, &citer, shell),
-            Err(failure) => Ok(citer.print_failure(&mut shell.err, failure).map(|()| FAILURE)?),
-        }
+        let status = match &run.outcome {
+            Ok(planned) => proceed(planned, &citer, shell)?,
+            Err(failure) => citer.print_failure(&mut shell.err, failure).map(|()| FAILURE)?,
+        };
+        shell.dispose(run);
+        Ok(status)
     }
 
     /// The plan's own warnings, and what planwalk could not know, with the flags that tell it.

@@ -43,13 +43,12 @@ pub fn run(arguments: &ServeArguments, shell: &mut Shell) -> Result<u8> {
                 }
                 reply(200, OPENED, &opened)
             }
-            Ok(path) => match files.iter().find(|(name, _)| *name == path) {
-                Some((name @ "index.html", bytes)) => reply(
-                    200,
-                    name,
-                    String::from_utf8_lossy(bytes).replacen("</head>", ASK_FOR_OPENED, 1).as_bytes(),
-                ),
-                Some((name, bytes)) => reply(200, name, bytes),
+            Ok(path) => match files.iter().find(|file| file.path == path).map(|file| file.bytes()) {
+                Some(page) if path == "index.html" => {
+                    let asking = String::from_utf8_lossy(&page).replacen("</head>", ASK_FOR_OPENED, 1);
+                    reply(200, path, asking.as_bytes())
+                }
+                Some(bytes) => reply(200, path, &bytes),
                 None => reply(404, "", b"There is no such file."),
             },
         };

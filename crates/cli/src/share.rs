@@ -104,7 +104,7 @@ pub fn export(arguments: &ExportArguments, shell: &mut Shell) -> Result<u8> {
         let folder = shell.folder.join(arguments.site.clone().unwrap_or_default());
         return site::files()?
             .iter()
-            .try_for_each(|(path, bytes)| write(&folder.join(path), bytes))
+            .try_for_each(|file| write(&folder.join(file.path), &file.bytes()))
             .map(|()| SUCCESS);
     };
     check_writable(out, &arguments.opening.project, shell)?;

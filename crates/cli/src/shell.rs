@@ -18,6 +18,8 @@ pub struct Shell<'a> {
     pub variables: BTreeMap<String, String>,
     pub out: Printer<'a>,
     pub err: Printer<'a>,
+    /// Whether the process ends with the command.
+    pub is_short_lived: bool,
 }
 
 pub struct Printer<'a> {
@@ -26,6 +28,13 @@ pub struct Printer<'a> {
 }
 
 impl Shell<'_> {
+    /// Freeing a large plan piece by piece is wasted on a process that is about to end.
+    pub fn dispose(&self, result: impl Sized) {
+        if self.is_short_lived {
+            std::mem::forget(result);
+        }
+    }
+
     /// Prints to standard error, after all that is waiting on standard output.
     pub fn warn(&mut self, diagnostics: &[Diagnostic], sources: &Sources) -> io::Result<()> {
         self.out.writer.flush()?;

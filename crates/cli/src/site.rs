@@ -1,12 +1,12 @@
 //! The playground's files, built into the binary.
 
 use anyhow::{Result, ensure};
+use planwalk_share::SiteFile;
 
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
+const FILES: &[SiteFile] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
 
-/// Each file's path and content.
-pub fn files() -> Result<&'static [(&'static str, &'static [u8])]> {
-    let has_page = FILES.iter().any(|(path, _)| *path == "index.html");
+pub fn files() -> Result<&'static [SiteFile<'static>]> {
+    let has_page = FILES.iter().any(|file| file.path == "index.html");
     ensure!(
         has_page,
         "This binary has no playground in it. Build it with the `site` feature, which is the default."

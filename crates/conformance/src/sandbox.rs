@@ -42,6 +42,7 @@ impl Sandbox {
             let mut shell = Shell {
                 folder: self.path().into(),
                 variables: Default::default(),
+                is_short_lived: false,
                 out: Printer { writer: &mut out, colour: false },
                 err: Printer { writer: &mut err, colour: false },
             };

@@ -102,7 +102,9 @@ impl Stored {
             let identity =
                 object.identity.as_ref().and_then(|identity| json::from_plain(identity.get()).ok());
             let identity = identity.as_ref().map(raw);
-            let object = Object { attributes: raw(attributes), identity, private: None, ..object.clone() };
+            let object =
+                Object { attributes: raw(attributes), identity, private: None, ..Object::clone(object) }
+                    .into();
             let provider = &self.state.resources[&address.resource].provider;
             let address = stand_ins.sweep_address(&address.to_string()).parse().unwrap_or(address);
             let instance = state.ensure_instance(&address, provider);

@@ -15,14 +15,27 @@ const STYLES: &str = "app.css";
 const ICON: &str = "icon.svg";
 const OPENED: &str = "opened.json";
 
-/// `site` is each file of the playground, by path. The page opens on `link`, or else as a first visit does.
-pub fn standalone_page(site: &[(&str, &[u8])], link: Option<&Link>) -> String {
-    let file = |name| site.iter().find(|(path, _)| *path == name).map_or(&[][..], |(_, bytes)| bytes);
-    let opened = link.map(Link::to_file);
-    let loaded = site.iter().copied().filter(|(path, _)| is_loaded_later(path));
-    let files = loaded.chain(opened.as_ref().map(|text| (OPENED, text.as_bytes())));
+/// A file of the playground. It is compressed once, when the playground is built.
+pub struct SiteFile<'a> {
+    pub path: &'a str,
+    /// Raw deflate.
+    pub packed: &'a [u8],
+}
+
+impl SiteFile<'_> {
+    pub fn bytes(&self) -> Vec<u8> {
+        miniz_oxide::inflate::decompress_to_vec(self.packed).expect("the build has packed it")
+    }
+}
+
+/// The page opens on `link`, or else as a first visit does.
+pub fn standalone_page(site: &[SiteFile], link: Option<&Link>) -> String {
+    let file = |name| site.iter().find(|file| file.path == name).map(SiteFile::bytes).unwrap_or_default();
+    let opened = link.map(|link| crate::deflate(link.to_file().as_bytes()));
+    let loaded = site.iter().filter(|file| is_loaded_later(file.path)).map(|file| (file.path, file.packed));
+    let files = loaded.chain(opened.as_deref().map(|packed| (OPENED, packed)));
     // In base64, no text of the user's can end the element that holds it.
-    let packed = |(path, bytes): (&str, _)| (path.to_owned(), STANDARD.encode(crate::deflate(bytes)).into());
+    let packed = |(path, packed): (&str, _)| (path.to_owned(), STANDARD.encode(packed).into());
     format!(
         r#"<!doctype html>
 <html lang="en" class="planwalk-page">
@@ -44,9 +57,9 @@ pub fn standalone_page(site: &[(&str, &[u8])], link: Option<&Link>) -> String {
 </html>
 "#,
         icon = STANDARD.encode(file(ICON)),
-        styles = String::from_utf8_lossy(file(STYLES)),
+        styles = String::from_utf8_lossy(&file(STYLES)),
         files = Value::from(files.map(packed).collect::<Map<_, _>>()),
-        script = String::from_utf8_lossy(file(SCRIPT)),
+        script = String::from_utf8_lossy(&file(SCRIPT)),
     )
 }
 

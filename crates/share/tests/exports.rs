@@ -1,6 +1,6 @@
 //! A stranger's names stay text in every export.
 
-use planwalk_share::{Format, Link, export, standalone_page};
+use planwalk_share::{Format, Link, SiteFile, export, standalone_page};
 use planwalk_view::*;
 use pulldown_cmark::{Event as Markdown, Options, Parser, Tag};
 
@@ -120,8 +120,9 @@ fn markdown_has_a_name_only_as_code() {
 #[test]
 fn a_page_holds_no_text_of_the_scenario() {
     let link = Link { scenario: scenario(&[(NAME, NAME)]), ..Link::default() };
-    let page =
-        standalone_page(&[("page.js", b"start()"), ("ui.wasm", b"\0asm"), ("embed.js", b"")], Some(&link));
+    let packed = miniz_oxide::deflate::compress_to_vec(b"start()", 1);
+    let site = ["page.js", "ui.wasm", "embed.js"].map(|path| SiteFile { path, packed: &packed });
+    let page = standalone_page(&site, Some(&link));
     assert!(
         page.contains("<script>start()</script>")
             && page.contains("\"ui.wasm\":")

@@ -38,7 +38,10 @@ pub fn run(arguments: &PlanArguments, shell: &mut Shell) -> Result<u8> {
         text::print(planned, arguments.masking(), &citer, &mut shell.out)?;
         shell.warn(&warnings, &run.sources)?;
     }
-    Ok(if arguments.detailed_exitcode && has_changes(&planned.plan) { HAS_CHANGES } else { SUCCESS })
+    let status =
+        if arguments.detailed_exitcode && has_changes(&planned.plan) { HAS_CHANGES } else { SUCCESS };
+    shell.dispose((run, project));
+    Ok(status)
 }
 
 fn has_changes(plan: &Plan) -> bool {
