@@ -20,6 +20,7 @@ mod ruler;
 mod run;
 mod schedule;
 mod state_file;
+mod variables;
 
 pub use engine::Engine;
 pub use outcome::Unknown;
@@ -27,3 +28,4 @@ pub use replanner::Replanner;
 pub use run::{Planned, Run};
 pub use schedule::{Moment, Simulation};
 pub use state_file::StateFile;
+pub use variables::names_set;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use planwalk_core::Plan;
 use planwalk_core::address::InstanceAddr;
-use planwalk_core::config::{ItemId, Variable};
+use planwalk_core::config::ItemId;
 use planwalk_core::provider::attribute_name;
 use planwalk_lang::Span;
 use planwalk_view::{self as view, CycleLink, Outcome, Question};
@@ -12,7 +12,7 @@ use planwalk_view::{self as view, CycleLink, Outcome, Question};
 use crate::locate::Locator;
 use crate::picture::{Drawn, picture, step_kind};
 use crate::reasons::{Loop, LoopLink, explain_cycle};
-use crate::{Planned, Run};
+use crate::{Planned, Run, variables};
 
 const MAX_DIAGNOSTICS: usize = 100;
 
@@ -60,8 +60,7 @@ impl Planned {
 }
 
 pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
-    let variables =
-        run.config.iter().flat_map(|config| config.root().declarations.variables()).map(|it| variable(it));
+    let (variables, variable_files) = variables::controls(run);
     let diagnostics =
         run.outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |planned| &planned.plan.warnings);
     let unread = |(address, span): &(InstanceAddr, Span)| Unknown::DataValue {
@@ -86,7 +85,8 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
             .take(MAX_DIAGNOSTICS)
             .map(|diagnostic| locator.diagnostic(diagnostic))
             .collect(),
-        variables: variables.collect(),
+        variables,
+        variable_files,
         questions: unknowns.into_iter().take(MAX_DIAGNOSTICS).map(question).collect(),
         cycle: run
             .outcome
@@ -100,15 +100,6 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
             .ok()
             .zip(drawn)
             .map(|(planned, drawn)| picture(planned, drawn, locator)),
-    }
-}
-
-fn variable(variable: &Variable) -> view::Variable {
-    view::Variable {
-        name: variable.name.to_string(),
-        default: variable.default.as_ref().filter(|_| !variable.sensitive).map(ToString::to_string),
-        required: variable.default.is_none(),
-        sensitive: variable.sensitive,
     }
 }
 

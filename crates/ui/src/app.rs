@@ -4,7 +4,7 @@ use planwalk_view::Query;
 use yew::prelude::*;
 
 use crate::config::Config;
-use crate::draft::use_draft;
+use crate::draft::{use_draft, use_leaving_guard};
 use crate::examples::ExampleStrip;
 use crate::header::Header;
 use crate::host::Host;
@@ -49,6 +49,7 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
     use_effect_with(session.clone(), start);
     use_planning(&session, &model);
     use_draft(&session, &model.work);
+    use_leaving_guard(config.keep_draft && model.work.has_unkept_edits());
     use_address(&session, &model.work, model.revision > 0);
     use_keys(&session, &root);
 
@@ -58,12 +59,19 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
         model.is_veiled().then_some("is-veiled"),
     ];
     let class = classes!("planwalk", model.theme.class(), modes.into_iter().flatten().collect::<Classes>());
+    // Classes and not `:has()`, which the browser would test again at every keystroke.
+    let shell = classes!(
+        "shell",
+        model.work.study.is_some().then_some("has-lesson"),
+        (model.comparison.is_some() && !model.is_veiled()).then_some("has-sides"),
+        (model.enlarged && !model.is_veiled()).then_some("is-enlarged")
+    );
     let beat = format!("--beat:{}ms", transport::beat_ms(&model));
     let busy = if model.is_planning() { "true" } else { "false" };
     html! {
         <ContextProvider<Session> context={session}>
             <div {class} ref={root} tabindex="-1" data-planning={busy} ~style={beat}>
-                <div class="shell">
+                <div class={shell}>
                     if model.presenting {
                         <PresenterBar model={model.clone()} />
                     } else if !config.embedded {

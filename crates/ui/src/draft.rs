@@ -1,13 +1,14 @@
 //! The draft in the browser's storage. Its JSON is a versioned format.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use js_sys::JSON;
 use planwalk_view::Scenario;
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
+use web_sys::{EventTarget, Storage};
 use yew::prelude::*;
 
 use crate::host::to_js;
@@ -15,9 +16,28 @@ use crate::model::{Keeping, Msg, Work};
 use crate::session::Session;
 use crate::shared::Shared;
 
-const KEY: &str = "planwalk.draft";
 const VERSION: u32 = 1;
 const SAVE_AFTER_MS: u32 = 400;
+
+/// A draft that other work replaces, in this tab or another, stays in reach as the earlier one.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Latest,
+    Earlier,
+}
+
+impl Slot {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Latest => "planwalk.draft",
+            Self::Earlier => "planwalk.draft.earlier",
+        }
+    }
+
+    fn text(self) -> Option<String> {
+        storage()?.get_item(self.key()).ok()?
+    }
+}
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,14 +49,15 @@ struct Draft {
     example: Option<String>,
 }
 
-pub fn load() -> Option<Work> {
-    let text = storage()?.get_item(KEY).ok()??;
+pub fn load(slot: Slot) -> Option<Work> {
+    let text = slot.text()?;
     let draft: Draft = serde_wasm_bindgen::from_value(JSON::parse(&text).ok()?).ok()?;
     (draft.version == VERSION && draft.current < draft.runs.len()).then(|| Work {
         runs: draft.runs.into_iter().map(Shared::new).collect(),
         current: draft.current,
         example: draft.example,
         keeping: Keeping::Draft,
+        stored_as: Rc::new(text.into()),
         ..Work::default()
     })
 }
@@ -65,8 +86,26 @@ pub fn use_draft(session: &Session, work: &Shared<Work>) {
     });
 }
 
+/// Has the browser ask before the page is left.
+#[hook]
+pub fn use_leaving_guard(is_needed: bool) {
+    use_effect_with(is_needed, |&is_needed| {
+        let options = EventListenerOptions::enable_prevent_default();
+        let listen = |window: EventTarget| {
+            EventListener::new_with_options(&window, "beforeunload", options, Event::prevent_default)
+        };
+        let listener = web_sys::window().filter(|_| is_needed).map(|window| listen(window.into()));
+        move || drop(listener)
+    });
+}
+
 /// Where all the runs do not fit, the current one may.
 fn save(work: &Work) -> Option<()> {
+    if let Some(other) = Slot::Latest.text().filter(|text| *text != *work.stored_as.borrow()) {
+        // Taking it out first makes room for the copy.
+        storage()?.remove_item(Slot::Latest.key()).ok()?;
+        storage()?.set_item(Slot::Earlier.key(), &other).ok()?;
+    }
     let write = |runs: &[Shared<Scenario>], current| {
         let draft = Draft {
             version: VERSION,
@@ -74,7 +113,10 @@ fn save(work: &Work) -> Option<()> {
             current,
             example: work.example.clone(),
         };
-        storage()?.set_item(KEY, &String::from(JSON::stringify(&to_js(&draft)).ok()?)).ok()
+        let text = String::from(JSON::stringify(&to_js(&draft)).ok()?);
+        storage()?.set_item(Slot::Latest.key(), &text).ok()?;
+        work.stored_as.replace(text);
+        Some(())
     };
     write(&work.runs, work.current).or_else(|| write(std::slice::from_ref(work.scenario()), 0))
 }

@@ -3,6 +3,7 @@
 use planwalk_view::{Example, Scenario};
 use yew::prelude::*;
 
+use crate::draft::{self, Slot};
 use crate::model::{Arrival, Keeping, Msg, Work};
 use crate::session::use_session;
 use crate::shared::Shared;
@@ -28,6 +29,10 @@ pub fn ExampleStrip(Props { examples, current }: &Props) -> Html {
         let scenario = Scenario { files: [("main.tf".into(), String::new())].into(), ..Scenario::default() };
         Msg::Load { work: Work::new(scenario, Keeping::OnceEdited), view: None, arrival: Arrival::START }
     });
+    let earlier = session.click(|| match draft::load(Slot::Earlier) {
+        Some(work) => Msg::Load { work, view: None, arrival: Arrival::PLANNED },
+        None => Msg::Tell("This browser has no earlier draft.".into()),
+    });
     html! {
         <nav class="examples" aria-label="Examples">
             <Menu label="Examples">
@@ -35,6 +40,7 @@ pub fn ExampleStrip(Props { examples, current }: &Props) -> Html {
                     {menu_item(&example.title, &example.summary, open(index))}
                 }
                 {menu_item("Start from nothing", "An empty main.tf and no state.", blank)}
+                {menu_item("The earlier draft", "Your work that the present draft replaced.", earlier)}
             </Menu>
             <div class="example-strip">
                 for (index, example) in examples.iter().enumerate() {

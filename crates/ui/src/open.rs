@@ -100,7 +100,7 @@ fn open(session: &Session, picked: Promise, current: &Scenario) {
                 session.send(Msg::Load {
                     work: Work::new(scenario, Keeping::IfAsked),
                     view: None,
-                    arrival: Arrival::START,
+                    arrival: Arrival::PLANNED,
                 });
                 if !notes.is_empty() {
                     session.send(Msg::Tell(notes.join("\n")));

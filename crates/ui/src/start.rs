@@ -6,6 +6,7 @@ use planwalk_view::{Query, Response, Scenario};
 use serde::Deserialize;
 use yew::prelude::*;
 
+use crate::draft::Slot;
 use crate::extras::Attempt;
 use crate::model::{Arrival, Keeping, Msg, Work};
 use crate::session::Session;
@@ -45,10 +46,17 @@ pub async fn open_usual(session: &Session, loads: bool) -> Attempt<()> {
     let config = &session.config;
     let arrival = Arrival { position: Some(config.step.unwrap_or(0)), play: config.autoplay };
     let given = config.scenario.clone().map(|scenario| Work::new(scenario, Keeping::IfAsked));
-    let work = given.or_else(|| (config.keep_draft && config.example.is_none()).then(draft::load)?);
+    let work = given
+        .or_else(|| (config.keep_draft && config.example.is_none()).then(|| draft::load(Slot::Latest))?);
     let needs_example = loads && work.is_none();
     if let Some(work) = work.filter(|_| loads) {
-        session.send(Msg::Load { work, view: config.view, arrival });
+        // People's own work opens on its plan. An example opens at its start, ready to play.
+        let is_own = !config.embedded && config.step.is_none();
+        session.send(Msg::Load {
+            work,
+            view: config.view,
+            arrival: if is_own { Arrival::PLANNED } else { arrival },
+        });
     }
     let examples = match session.host.ask(None, &Scenario::default(), &Query::Examples).await {
         Some(Response::Examples(examples)) => examples,

@@ -28,9 +28,12 @@ const MAX_BEATS: u32 = 3;
 /// How long the current frame lasts.
 pub fn beat_ms(model: &Model) -> u32 {
     let beat = SPEEDS[model.speed].1;
+    // A new beat restyles the whole page, which typing and scrubbing should not pay for.
+    if !model.playing || beat < READABLE_BEAT_MS {
+        return beat;
+    }
     let length = model.planned.frame(model.position).map_or(0, |frame| frame.narration.len() as u32);
-    let reading = if beat < READABLE_BEAT_MS { 0 } else { beat.saturating_mul(length) / CHARACTERS_A_BEAT };
-    reading.clamp(beat, beat * MAX_BEATS)
+    (beat.saturating_mul(length) / CHARACTERS_A_BEAT).clamp(beat, beat * MAX_BEATS)
 }
 
 #[component]

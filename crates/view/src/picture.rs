@@ -13,6 +13,8 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The root module's variables, if the configuration loads.
     pub variables: Vec<Variable>,
+    /// The variable files that were read, by name or by request.
+    pub variable_files: Vec<String>,
     pub questions: Vec<Question>,
     pub cycle: Option<Cycle>,
     /// `None` if there is an error.
@@ -88,7 +90,9 @@ pub enum Tone {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
-    /// The source text of its default, unless it has none or is sensitive.
+    /// The variable file that gives it a value.
+    pub set_in: Option<String>,
+    /// Its default as `-var` would take it, unless it has none or is sensitive.
     pub default: Option<String>,
     pub required: bool,
     pub sensitive: bool,

@@ -3,7 +3,11 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  clearSnippet,
+  nextSnippetField,
+  prevSnippetField,
   snippetCompletion,
+  snippetKeymap,
 } from "@codemirror/autocomplete";
 import { type Extension, Prec } from "@codemirror/state";
 import { type EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
@@ -46,6 +50,15 @@ export function assist(path: string, ask: Ask): Extension {
   return [
     autocompletion({ override: [complete], icons: false }),
     Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }])),
+    // Inside a snippet too, Tab takes an offered item before it moves on.
+    snippetKeymap.of([
+      {
+        key: "Tab",
+        run: (view) => acceptCompletion(view) || nextSnippetField(view),
+        shift: prevSnippetField,
+      },
+      { key: "Escape", run: clearSnippet },
+    ]),
     hoverTooltip(hover, { hideOnChange: true }),
   ];
 }

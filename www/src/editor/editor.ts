@@ -1,5 +1,6 @@
+import { history } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { type Ask, assist } from "./assist";
 import { type Hint, lightLines, showHints } from "./marks";
@@ -17,6 +18,8 @@ interface Problem {
   severity: "error" | "warning";
   message: string;
 }
+
+const undoHistory = new Compartment();
 
 /** CodeMirror as the UI sees it: one textbox that shows one file at a time. */
 export class Editor {
@@ -49,10 +52,13 @@ export class Editor {
     const wanted = state.toText(text);
     if (!wanted.eq(state.doc)) {
       const changes = { from: 0, to: state.doc.length, insert: wanted };
+      // The edits of the old text cannot be undone in the new one, so the history starts afresh.
       this.view.dispatch({
         changes,
-        annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+        annotations: Transaction.remote.of(true),
+        effects: undoHistory.reconfigure([]),
       });
+      this.view.dispatch({ effects: undoHistory.reconfigure(history()) });
     }
   }
 
@@ -85,6 +91,7 @@ export class Editor {
   private extensions(): Extension {
     return [
       setup(this.path),
+      undoHistory.of(history()),
       this.path.endsWith(".tf") || this.path.endsWith(".tfvars") ? assist(this.path, this.ask) : [],
       EditorState.readOnly.of(this.readOnly),
       EditorView.contentAttributes.of({ "aria-label": this.label, tabindex: "0" }),

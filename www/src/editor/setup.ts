@@ -1,7 +1,7 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { hcl } from "codemirror-lang-hcl";
@@ -13,6 +13,8 @@ const SHORT_FILE_LINES = 120;
 const wrapShortFiles = EditorView.contentAttributes.compute(["doc"], ({ doc }) => ({
   class: doc.lines <= SHORT_FILE_LINES ? "cm-lineWrapping" : "",
 }));
+
+const dedentClosers = EditorState.languageData.of(() => [{ indentOnInput: /^\s*\}$/ }]);
 
 /** Tab indents, so Escape must hand the keyboard back to the page. */
 function leave(view: EditorView): boolean {
@@ -29,8 +31,8 @@ export function setup(path: string): Extension {
   return [
     /\.(json|tfstate)$/.test(path) ? json() : hcl(),
     lineNumbers(),
-    history(),
     indentOnInput(),
+    dedentClosers,
     bracketMatching(),
     syntaxHighlighting(classHighlighter),
     wrapShortFiles,

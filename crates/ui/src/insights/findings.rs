@@ -1,4 +1,4 @@
-//! What deserves attention in this plan: questions, hazards, notes and fixes.
+//! What deserves attention in this plan: hazards, notes, fixes and questions.
 
 use planwalk_view::{Event, Frame, Hazard, HazardKind, Picture, Position, Scenario, When};
 use yew::prelude::*;
@@ -30,7 +30,7 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
     let (warnings, gaps) = hazards.split_at(hazards.partition_point(|hazard| hazard.kind != HazardKind::Gap));
     let shown = *pages * PAGE;
     let hidden: usize = [warnings.len(), notes.len()].iter().map(|count| count.saturating_sub(shown)).sum();
-    let cycle = planned.outcome.cycle.as_ref();
+    let (cycle, asked) = (planned.outcome.cycle.as_ref(), &planned.outcome.questions);
     let fixable =
         cycle.is_some() || (!planned.failed() && picture.is_some_and(|picture| picture.may_have_fixes));
     let (more, next) = (pages.setter(), *pages * 4);
@@ -38,6 +38,9 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
         <section class="panel findings" aria-label="Findings">
             <header>
                 <h2>{picture.map_or(if cycle.is_some() { "Cycle: there is no order" } else { "No plan" }, |picture| &picture.summary)}</h2>
+                if !asked.is_empty() {
+                    <span class="badge tone-update">{counted(asked.len(), "question")}</span>
+                }
                 if !warnings.is_empty() {
                     <span class="badge tone-delete">{counted(warnings.len(), "hazard")}</span>
                 } else if picture.is_some() && !planned.failed() {
@@ -45,18 +48,18 @@ pub fn Findings(Props { planned, introduction }: &Props) -> Html {
                 }
             </header>
             <div class="panel-body" tabindex="0">
-                {questions(&session, &planned.outcome.questions)}
                 {cycle.map(|cycle| notice("tone-delete", Icon::Warning, html! { <><b>{"Ways to break the cycle"}</b>{reasons(&session, &cycle.ways_out)}</> }, Html::default()))}
                 {for warnings.iter().take(shown).map(|warning| hazard(&session, warning, planned.frames()))}
                 {for notes.iter().take(shown).map(|note| notice("tone-update", Icon::Info, reason(&session, note), Html::default()))}
+                if hidden > 0 {
+                    {button(&format!("Show more ({hidden} left)"), Callback::from(move |_| more.set(next)))}
+                }
                 {picture.map(|picture| workspace(picture))}
                 if fixable {
                     <Fixes scenario={scenario.clone()} />
                 }
+                {questions(&session, asked)}
                 {settings(&session, scenario)}
-                if hidden > 0 {
-                    {button(&format!("Show more ({hidden} left)"), Callback::from(move |_| more.set(next)))}
-                }
                 {quiet_gaps(&session, gaps)}
                 {introduction.as_ref().map(|text| html! { <p class="introduction">{prose(text)}</p> })}
             </div>

@@ -23,8 +23,8 @@ fn question(session: &Session, question: &Question) -> Html {
             };
             let body = html! {
                 <>
-                    {"Does changing "}<code>{attribute}</code>{" replace a "}<code>{resource_type}</code>
-                    {"? planwalk cannot know, and shows an update until you say. "}{place(session, location.as_ref())}
+                    {"Does changing "}<code>{attribute}</code>{" of "}<code>{resource_type}</code>
+                    {" force replacement? planwalk cannot know, and shows an update until you say. "}{place(session, location.as_ref())}
                 </>
             };
             (

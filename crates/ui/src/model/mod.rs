@@ -38,6 +38,8 @@ pub struct Model {
     pub speed: usize,
     /// Where the timeline goes when the next picture comes.
     pub arrival: Arrival,
+    /// Whether the last good picture is of something else altogether.
+    pub is_newly_loaded: bool,
 
     pub pane: Pane,
     pub file: String,
@@ -64,6 +66,7 @@ pub struct Arrival {
 
 impl Arrival {
     pub const START: Self = Self { position: Some(0), play: false };
+    pub const PLANNED: Self = Self { position: None, play: false };
 }
 
 /// The tabs of the source side.
@@ -77,7 +80,14 @@ pub enum Pane {
 
 pub struct Toast {
     pub text: String,
-    pub undoable: bool,
+    pub offer: Option<Offer>,
+}
+
+/// The way back from what a toast announces.
+#[derive(Clone, Copy)]
+pub enum Offer {
+    Undo,
+    Redo,
 }
 
 pub enum Msg {
@@ -150,7 +160,7 @@ impl Model {
                 self.remember();
                 change(self.work.edit());
                 self.text_replaced();
-                self.toast = Some(Shared::new(Toast { text, undoable: true }));
+                self.tell(text, Some(Offer::Undo));
             }
             Msg::Load { work, view, arrival } => self.load(work, view, arrival),
             Msg::KeepAsDraft => self.work.edit().keeping = Keeping::Draft,
@@ -162,6 +172,7 @@ impl Model {
                 if let Some(work) = self.undo.pop() {
                     self.redo.push(std::mem::replace(&mut self.work, work));
                     self.text_replaced();
+                    self.tell("Undone, with all that was typed after it.".into(), Some(Offer::Redo));
                 }
             }
             Msg::Redo => {
@@ -215,7 +226,7 @@ impl Model {
             Msg::Unveil(answer) => self.unveil(answer),
             Msg::SkipPrediction => self.veiled = false,
             Msg::Theme(theme) => self.theme = theme,
-            Msg::Tell(text) => self.toast = Some(Shared::new(Toast { text, undoable: false })),
+            Msg::Tell(text) => self.tell(text, None),
             Msg::DismissToast => self.toast = None,
         }
     }
@@ -241,7 +252,10 @@ impl Model {
     fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
         self.work.edit().adjust(change);
         (self.playing, self.lit) = (false, None);
-        self.redo.clear();
+    }
+
+    fn tell(&mut self, text: String, offer: Option<Offer>) {
+        self.toast = Some(Shared::new(Toast { text, offer }));
     }
 
     fn load(&mut self, work: Work, view: Option<ViewKind>, arrival: Arrival) {
@@ -255,10 +269,10 @@ impl Model {
         self.work = Shared::new(work);
         self.text_replaced();
         if replaces_edits {
-            self.toast = Some(Shared::new(Toast { text: "Your work is set aside.".into(), undoable: true }));
+            self.tell("Your work is set aside.".into(), Some(Offer::Undo));
         }
         self.view = view.unwrap_or(self.view);
-        self.arrival = arrival;
+        (self.arrival, self.is_newly_loaded) = (arrival, true);
         (self.comparison, self.lens, self.file) = (None, Lens::default(), String::new());
     }
 
@@ -277,8 +291,7 @@ impl Model {
 
     fn receive(&mut self, scenario: Shared<Scenario>, response: Response) {
         let arrival = std::mem::take(&mut self.arrival);
-        if arrival.position.is_some() {
-            // The last good picture was of something else altogether.
+        if std::mem::take(&mut self.is_newly_loaded) {
             self.planned = Planned::default();
         }
         self.planned.receive(scenario, response);

@@ -1,3 +1,6 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use planwalk_view::{Example, Scenario};
 
 use super::Study;
@@ -15,6 +18,9 @@ pub struct Work {
     /// The link that opens it again, for the address bar.
     pub fragment: Option<String>,
     pub study: Option<Study>,
+    pub is_edited: bool,
+    /// The draft that it was last stored as, or read from. All its later versions share this.
+    pub stored_as: Rc<RefCell<String>>,
 }
 
 /// Whether the work goes into the browser's storage.
@@ -45,6 +51,8 @@ impl Work {
             keeping,
             fragment: None,
             study: None,
+            is_edited: false,
+            stored_as: Rc::default(),
         }
     }
 
@@ -69,7 +77,7 @@ impl Work {
 
     /// Like [`Self::scenario_mut`], but merely watching an example in another way does not make it the draft.
     pub fn adjust(&mut self, change: impl FnOnce(&mut Scenario)) {
-        let before = (self.keeping == Keeping::OnceEdited).then(|| self.scenario().clone());
+        let before = (!self.is_edited).then(|| self.scenario().clone());
         let after = self.runs[self.current].edit();
         change(after);
         let is_rewritten = |before: Shared<Scenario>| {
@@ -93,7 +101,13 @@ impl Work {
         self.keeping == Keeping::Draft
     }
 
+    /// Whether closing the tab would lose something that the user did to opened files.
+    pub fn has_unkept_edits(&self) -> bool {
+        self.is_edited && self.keeping == Keeping::IfAsked
+    }
+
     fn touch(&mut self) {
+        self.is_edited = true;
         if self.keeping == Keeping::OnceEdited {
             self.keeping = Keeping::Draft;
         }

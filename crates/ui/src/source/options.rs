@@ -1,6 +1,6 @@
 //! Variables, run options and the settings of the simulation.
 
-use planwalk_view::{BehavesLike, Outcome, RunMode, Scenario, Variable};
+use planwalk_view::{BehavesLike, Outcome, RunMode, Scenario};
 use yew::prelude::*;
 
 use super::api_rules::ApiRules;
@@ -26,7 +26,7 @@ pub fn Options(Props { scenario, outcome }: &Props) -> Html {
     html! {
         <div class="pane options">
             <fieldset disabled={session.config.read_only}>
-                {group("Variables", variables(&session, scenario, &outcome.variables))}
+                {group("Variables", variables(&session, scenario, outcome))}
                 {group("Run", run(&session, scenario))}
                 {group("Schedule", schedule(&session, scenario))}
                 {group("Rules of the remote API", html! { <ApiRules rules={scenario.api.rules.clone()} /> })}
@@ -48,7 +48,8 @@ fn group(title: &'static str, body: Html) -> Html {
     html! { <section><h2>{title}</h2>{body}</section> }
 }
 
-fn variables(session: &Session, scenario: &Scenario, declared: &[Variable]) -> Html {
+fn variables(session: &Session, scenario: &Scenario, outcome: &Outcome) -> Html {
+    let declared = &outcome.variables;
     let field = |name: &str, placeholder: &str, secret: bool| {
         let key = name.to_owned();
         let set = session.edit(move |scenario, value: String| {
@@ -62,9 +63,12 @@ fn variables(session: &Session, scenario: &Scenario, declared: &[Variable]) -> H
         html! { <div key={name}>{Field { label: name, value, placeholder, secret }.live(set)}</div> }
     };
     let fields = declared.iter().map(|variable| {
-        let placeholder =
-            if variable.required { "required" } else { variable.default.as_deref().unwrap_or("default") };
-        field(&variable.name, placeholder, variable.sensitive)
+        let placeholder = match &variable.set_in {
+            Some(path) => format!("set in {path}"),
+            None if variable.required => "required".to_owned(),
+            None => variable.default.clone().unwrap_or_else(|| "default".to_owned()),
+        };
+        field(&variable.name, &placeholder, variable.sensitive)
     });
     // Nothing says that these are not sensitive.
     let undeclared =
@@ -72,6 +76,9 @@ fn variables(session: &Session, scenario: &Scenario, declared: &[Variable]) -> H
     let files =
         scenario.files.keys().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json")).map(
             |path| {
+                if outcome.variable_files.contains(path) && !scenario.variable_files.contains(path) {
+                    return html! { <p class="muted"><code>{path}</code>{" is always read."}</p> };
+                }
                 let file = path.clone();
                 let toggle = session.edit(move |scenario, on: bool| {
                     scenario.variable_files.retain(|other| *other != file);

@@ -21,14 +21,17 @@ pub fn Problems(Props { outcome }: &Props) -> Html {
         } else {
             ("tone-update", "Warning: ")
         };
+        let is_error = problem.severity == Severity::Error;
+        // A warning stays while the user works on, so it takes one line until it is opened.
         html! {
             <li class={tone}>
                 {icon(Icon::Warning)}
-                <div>
-                    <b>{kind}{prose(&problem.summary)}</b>{" "}{place(&session, problem.location.as_ref())}
+                <details open={is_error}>
+                    <summary><b>{kind}{prose(&problem.summary)}</b></summary>
                     <p>{prose(&problem.detail)}</p>
                     {problem.hint.as_ref().map(|hint| html! { <p class="muted">{"Hint: "}{prose(hint)}</p> })}
-                </div>
+                </details>
+                {place(&session, problem.location.as_ref())}
             </li>
         }
     };

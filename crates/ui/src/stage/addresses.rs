@@ -68,7 +68,7 @@ pub fn Addresses(ViewProps { picture, position, lens, .. }: &ViewProps) -> Html 
     let heading = |x: f32, text: &'static str| {
         html! { <div class="placed column-title" ~style={Rect { x, y: 0.4, width: slot_width, height: 1.4 }.style()}><span>{text}</span></div> }
     };
-    let width = left + MARGIN + 2.0 * slot_width + GAP + VERDICT_WIDTH;
+    let width = drawing.width();
     html! {
         <Canvas label="Addresses" {width} {height} arrows={arrows.into_iter().collect::<Html>()}>
             {heading(left, "In state")}
@@ -101,13 +101,17 @@ fn sections<'a>(picture: &'a Picture, lens: &Lens) -> (Vec<Section<'a>>, f32) {
         let rows = before.len().max(after.len());
         if rows > 0 {
             sections.push(Section { table, before, after, top });
-            top += HEADING + rows as f32 * PITCH + 0.3;
+            top += height_of(rows);
         }
         if sections.len() == MAX_TABLES {
             break;
         }
     }
     (sections, top + MARGIN)
+}
+
+fn height_of(rows: usize) -> f32 {
+    HEADING + rows as f32 * PITCH + 0.3
 }
 
 fn leaves(change: &Change) -> bool {
@@ -122,14 +126,19 @@ impl Section<'_> {
 }
 
 impl Drawing<'_> {
+    fn width(&self) -> f32 {
+        self.left + 2.0 * (self.label_width + self.value_width) + GAP + VERDICT_WIDTH + MARGIN
+    }
+
     /// The section's arrows, and all the rest.
     fn section(&self, section: &Section) -> (Html, Html) {
         let Section { table, before, after, top } = section;
         let slot_width = self.label_width + self.value_width;
         let rect = |right: bool, row: usize| {
             let x = if right { self.left + slot_width + GAP } else { self.left };
-            Rect { x, y: top + HEADING + row as f32 * PITCH, width: slot_width, height: ROW }
+            Rect { x, y: HEADING + row as f32 * PITCH, width: slot_width, height: ROW }
         };
+        let on_canvas = |rect: Rect| Rect { y: rect.y + top, ..rect };
         let row_of = |rows: &[u32], index: u32| rows.iter().position(|row| *row == index);
         let (mut arrows, mut parts, mut filled) = (Vec::new(), Vec::new(), Vec::new());
         let mut movers = Vec::new();
@@ -143,7 +152,7 @@ impl Drawing<'_> {
                 SlideKind::Moved => ("tone-read", "is-moved"),
                 SlideKind::Churn => ("tone-replace", "is-churn"),
             };
-            let route = Shared::new(route(&[rect(false, from), rect(true, to)]));
+            let route = Shared::new(route(&[rect(false, from), rect(true, to)].map(on_canvas)));
             arrows.push(html! { <Arrow {route} state={if slid { arrow } else { "is-absent" }} /> });
             let (tone, at) = if slid { (tone, rect(true, to)) } else { ("tone-none", rect(false, from)) };
             movers.push(self.value(
@@ -170,13 +179,18 @@ impl Drawing<'_> {
         }
         let (shown, all) = (before.len().max(after.len()), table.before.len().max(table.after.len()));
         let title =
-            Rect { x: self.left, y: *top, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
+            Rect { x: self.left, y: 0.0, width: 2.0 * slot_width + GAP + VERDICT_WIDTH, height: HEADING };
         let title = html! {
             <div class="placed table-title" ~style={title.style()}>
                 <span><b>{&table.title}</b>{(shown < all).then(|| format!("  {shown} of {all} shown"))}</span>
             </div>
         };
-        (arrows.into_iter().collect(), [title].into_iter().chain(parts).chain(movers).collect())
+        let whole = Rect { x: 0.0, y: *top, width: self.width(), height: height_of(shown) };
+        let parts: Html = [title].into_iter().chain(parts).chain(movers).collect();
+        (
+            arrows.into_iter().collect(),
+            html! { <div class="placed table" ~style={whole.style()}>{parts}</div> },
+        )
     }
 
     fn decided(&self, slot: &Slot) -> Option<&Change> {

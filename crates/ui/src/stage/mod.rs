@@ -48,7 +48,7 @@ pub fn Stage(ModelProps { model }: &ModelProps) -> Html {
     let chosen = VIEWS.iter().position(|(view, _)| *view == model.view).unwrap_or(0);
     let main = view(model, &model.planned, model.position, model.selection);
     html! {
-        <main class={classes!("stage", "panel", model.enlarged.then_some("is-enlarged"))}>
+        <main class="stage panel">
             <div class="toolbar">
                 {tabs("Views", &VIEWS.map(|(_, name)| name), chosen, session.on(|index: usize| Msg::ShowView(VIEWS[index].0)))}
                 {lens_controls(&session, &model.lens)}

@@ -1,0 +1,39 @@
+//! The root module's variables, as the page offers them to be set.
+
+use planwalk_core::SourceFile;
+use planwalk_core::config::Variable;
+use planwalk_lang::{FileId, Str, Value, parse_file, parse_json_file};
+use planwalk_view as view;
+
+use crate::Run;
+
+/// The variables, and the variable files that the run has read.
+pub fn controls(run: &Run) -> (Vec<view::Variable>, Vec<String>) {
+    let mut files = run.sources.opened();
+    files.retain(|file| file.path.trim_end_matches(".json").ends_with(".tfvars"));
+    let names = |file: &SourceFile| names_set(&file.path, &file.text);
+    let contents: Vec<_> = files.iter().map(|file| (&file.path, names(file))).collect();
+    let control = |variable: &Variable| view::Variable {
+        name: variable.name.to_string(),
+        set_in: contents
+            .iter()
+            .rfind(|(_, set)| set.contains(&variable.name))
+            .map(|(path, _)| path.to_string()),
+        default: variable.default.as_ref().filter(|_| !variable.sensitive).map(as_flag),
+        required: variable.default.is_none(),
+        sensitive: variable.sensitive,
+    };
+    let declared = run.config.iter().flat_map(|config| config.root().declarations.variables());
+    (declared.map(|it| control(it)).collect(), files.iter().map(|file| file.path.to_string()).collect())
+}
+
+/// The variables that a variable file sets.
+pub fn names_set(path: &str, text: &str) -> Vec<Str> {
+    let parse = if path.ends_with(".json") { parse_json_file } else { parse_file };
+    let body = parse(FileId::default(), text).ok();
+    body.iter().flat_map(|body| body.content(|_| None).attributes).map(|attribute| attribute.name).collect()
+}
+
+fn as_flag(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
