@@ -27,7 +27,12 @@ export const snippet = (heading) =>
     .match(/```\w*\n(.*?)```/s)[1];
 
 export function planwalk(folder, ...words) {
-  return execFileSync(binary, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+  return execFileSync(binary, words, {
+    cwd: folder,
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
 }
 
 export function folderWith(files, folder = scratchFolder()) {

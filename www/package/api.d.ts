@@ -43,6 +43,7 @@ export interface Plan {
   changes: Change[];
   /** Each entry comes after all that it waits for. */
   order: OrderEntry[];
+  /** At most 200,000, with the gaps last. */
   hazards: Hazard[];
   /** What planwalk cannot know. While there are any, the plan may differ from Terraform's. */
   questions: Question[];

@@ -1,7 +1,7 @@
 // api.mjs: the JavaScript API, for browsers and Node.js. It runs on the caller's thread.
-// package/api.d.ts has its types, and crates/extras/src/api.rs makes its answers.
+// package/api.d.ts has its types, and crates/extras/src/api makes its answers.
 import * as engine from "planwalk-engine";
-import initExtras, { api_answer, api_request } from "planwalk-extras";
+import initExtras, { ApiScenario, api_answer } from "planwalk-extras";
 import type { Diagnostic, Plan, Scenario, Simulation } from "../package/api";
 
 /** In a variable, so that no bundler tries to resolve it for a browser. */
@@ -20,19 +20,23 @@ export class PlanError extends Error {
   }
 }
 
-export async function plan(scenario: Scenario): Promise<Plan> {
-  return (await outcome(JSON.stringify(scenario))).plan;
+export function plan(scenario: Scenario): Promise<Plan> {
+  return withScenario(scenario, async (read) => (await outcome(read, false)).plan);
 }
 
-export async function simulate(scenario: Scenario): Promise<Simulation> {
-  const json = JSON.stringify(scenario);
-  return { ...(await outcome(json)), state: (await ask<{ state: string }>(json, "apply")).state };
+export function simulate(scenario: Scenario): Promise<Simulation> {
+  return withScenario(scenario, async (read) => ({
+    ...(await outcome(read, true)),
+    state: await ask(read, "apply"),
+  }));
 }
 
-async function outcome(scenario: string): Promise<Omit<Simulation, "state">> {
-  const answer = await ask<Omit<Simulation, "state"> | { diagnostics: Diagnostic[] }>(scenario, "plan");
+async function outcome(scenario: ApiScenario, withLog: boolean): Promise<Omit<Simulation, "state">> {
+  const answer: Omit<Simulation, "state"> | { diagnostics: Diagnostic[] } = JSON.parse(
+    await ask(scenario, "plan", withLog),
+  );
   if ("diagnostics" in answer) throw new PlanError(answer.diagnostics);
-  answer.plan.text = await ask<string>(scenario, "text");
+  answer.plan.text = await ask(scenario, "text");
   return answer;
 }
 
@@ -44,13 +48,19 @@ async function load(): Promise<void> {
   await Promise.all([engine.default({ module_or_path: module }), initExtras({ module_or_path: extras })]);
 }
 
-async function ask<T>(scenario: string, question: string): Promise<T> {
+async function withScenario<T>(scenario: Scenario, use: (read: ApiScenario) => Promise<T>): Promise<T> {
+  const json = JSON.stringify(scenario);
   loading ??= load();
   await loading;
-  const request = api_request(scenario, question);
+  const read = new ApiScenario(json);
+  return use(read).finally(() => read.free());
+}
+
+async function ask(scenario: ApiScenario, question: string, withLog = false): Promise<string> {
+  const request = scenario.request(question);
   for (;;) {
     const [response, missing] = [engine.respond(request), engine.missingCatalogs()];
-    if (missing.length === 0) return JSON.parse(api_answer(response));
+    if (missing.length === 0) return api_answer(response, withLog);
     for (const name of missing)
       engine.addCatalog(name, new TextDecoder().decode(await read(`catalog/${name}.txt`)));
   }

@@ -15,6 +15,10 @@ declare module "planwalk-engine" {
 
 declare module "planwalk-extras" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function api_request(scenario: string, question: string): Uint8Array;
-  export function api_answer(response: Uint8Array): string;
+  export class ApiScenario {
+    constructor(json: string);
+    request(question: string): Uint8Array;
+    free(): void;
+  }
+  export function api_answer(response: Uint8Array, withLog: boolean): string;
 }

@@ -26,7 +26,7 @@ struct Arguments {
     #[arg(long, value_delimiter = ',', default_value = "10,100,1000,2000,20000")]
     sizes: Vec<usize>,
     /// Commands of planwalk. The first is compared with `terraform plan`
-    #[arg(long, value_delimiter = ',', default_value = "plan --json,plan,simulate,fixes")]
+    #[arg(long, value_delimiter = ',', default_value = "plan --json,plan,simulate,fixes,graph")]
     commands: Vec<String>,
     /// Time a configuration of your own too, with planwalk alone
     #[arg(long)]
@@ -82,7 +82,7 @@ fn main() -> Result<()> {
     }
     if arguments.page {
         let mut node = Command::new("node");
-        node.arg("tests/browser/bench.mjs").env("PLANWALK", &arguments.planwalk);
+        node.arg("tests/browser/bench/main.mjs").env("PLANWALK", &arguments.planwalk);
         ensure!(node.status()?.success(), "the page's benchmark failed");
     }
     Ok(())

@@ -15,6 +15,8 @@ pub enum Shape {
     New,
     /// The same layers, all create_before_destroy
     Cbd,
+    /// The same layers, with one output changed and nothing else
+    Steady,
     /// Blocks that each read the one before; all replaced
     Chain,
     /// Half of the instances each read all of the other half, which is replaced
@@ -44,6 +46,10 @@ impl Shape {
         let main = match self {
             Self::Layers | Self::New => layers(instances, ""),
             Self::Cbd => layers(instances, "lifecycle {\n    create_before_destroy = true\n  }"),
+            Self::Steady => {
+                layers(instances, "").replace("var.release", "0")
+                    + "output \"release\" {\n  value = var.release\n}\n"
+            }
             Self::Chain => (0..instances).map(link).collect(),
             Self::AllToAll => {
                 let count = format!("count = {half}");

@@ -7,6 +7,7 @@ use planwalk_core::address::{BlockAddr, InstanceAddr, Mode};
 use planwalk_core::config::ItemId;
 use planwalk_core::plan::Verb;
 use planwalk_core::provider::{Origin, ResourceType};
+use planwalk_core::state::Object;
 use planwalk_core::{Action, ChangeId, Config, Plan, State};
 use planwalk_lang::{PathStep, Sort, Str, Value};
 
@@ -25,6 +26,8 @@ pub struct Entry {
     pub deposed: Option<Str>,
     pub change: Option<ChangeId>,
     pub item: Option<ItemId>,
+    /// Its object in the state that the apply starts from.
+    pub stored: Option<Rc<Object>>,
     /// A data source that leaves the state.
     pub is_dropped: bool,
     pub resource_type: Option<Rc<ResourceType>>,
@@ -78,11 +81,8 @@ impl Cast {
             let planned = change
                 .filter(|change| change.action != Action::NoOp && !change.after.is_null())
                 .map(|change| change.after.clone());
-            let object = match change {
-                Some(change) => change.stored.as_ref(),
-                None => plan.prior.object(&entry.address, entry.deposed.as_ref()),
-            };
-            let dependencies = object.map_or_else(|| nothing.clone(), |it| it.dependencies.clone());
+            let dependencies =
+                entry.stored.as_ref().map_or_else(|| nothing.clone(), |it| it.dependencies.clone());
             let first = cast.things.len();
             let thing = Thing { entry: at, before, planned, write, removal, dependencies };
             if change.is_some_and(|change| change.action.is_replace()) {
@@ -148,6 +148,7 @@ fn entries(plan: &Plan) -> Vec<Entry> {
         deposed: deposed.cloned(),
         change: None,
         item: plan.config.find_block(&address.block()),
+        stored: plan.prior.object(address, deposed).cloned(),
         is_dropped,
         resource_type: plan.type_of(address),
         things: 0..0,
@@ -157,6 +158,7 @@ fn entries(plan: &Plan) -> Vec<Entry> {
         deposed: change.deposed.clone(),
         change: Some(id),
         item: change.item,
+        stored: change.stored.clone(),
         is_dropped: false,
         resource_type: Some(change.resource_type.clone()),
         things: 0..0,

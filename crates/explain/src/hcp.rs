@@ -1,17 +1,17 @@
 //! HCP Terraform, as public reports and its docs describe it. None of this can be recorded.
 
-use planwalk_core::{Action, PlanMode};
+use planwalk_core::{Action, Plan, PlanMode};
 use planwalk_report::text::is_shown;
-use planwalk_view::WorkspaceDeletion;
+use planwalk_view::{BehavesLike, Scenario, WorkspaceDeletion};
 
 use crate::Planned;
 
-pub fn why_skipped(run: &Planned) -> Option<&'static str> {
-    let plan = &run.plan;
-    let has_actions =
-        plan.changes.iter().any(is_shown) || plan.outputs.iter().any(|output| output.action != Action::NoOp);
-    let is_applied = has_actions || plan.mode == PlanMode::Destroy || run.settings.allow_empty_apply;
-    (run.settings.is_hcp && !is_applied).then_some(
+pub fn why_skipped(plan: &Plan, scenario: &Scenario) -> Option<&'static str> {
+    let has_actions = || {
+        plan.changes.iter().any(is_shown) || plan.outputs.iter().any(|output| output.action != Action::NoOp)
+    };
+    let is_applied = || has_actions() || plan.mode == PlanMode::Destroy || scenario.run.allow_empty_apply;
+    (scenario.behaviour.like == BehavesLike::Hcp && !is_applied()).then_some(
         "HCP Terraform does not apply a plan that has no actions, so the state stays as it is. \
          This follows public reports and docs, since HCP Terraform cannot be recorded.",
     )

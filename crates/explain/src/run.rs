@@ -36,7 +36,7 @@ pub(crate) struct Settings {
     pub api: planwalk_view::RemoteApi,
     pub schedule: planwalk_view::ScheduleOptions,
     pub is_hcp: bool,
-    pub allow_empty_apply: bool,
+    apply_skipped: Option<&'static str>,
 }
 
 impl Run {
@@ -62,7 +62,7 @@ impl Run {
                 api: scenario.api.clone(),
                 schedule: scenario.schedule.clone(),
                 is_hcp: scenario.behaviour.like == planwalk_view::BehavesLike::Hcp,
-                allow_empty_apply: scenario.run.allow_empty_apply,
+                apply_skipped: crate::hcp::why_skipped(&plan, scenario),
             };
             Ok(Planned {
                 plan,
@@ -94,7 +94,7 @@ impl Planned {
 
     /// Why HCP Terraform would not apply this plan, if the scenario behaves like it.
     pub fn apply_skipped(&self) -> Option<&'static str> {
-        crate::hcp::why_skipped(self)
+        self.settings.apply_skipped
     }
 
     /// The state that the run leaves.

@@ -29,7 +29,12 @@ impl StateFile {
 
     /// This very file if it has that text, and else another of the same name.
     pub fn with_text(self: &Rc<Self>, text: &str) -> Rc<Self> {
-        if self.bytes == text.as_bytes() { self.clone() } else { Self::new(&self.name, text.into()) }
+        // WebAssembly's own comparison goes byte by byte.
+        if memchr::arch::all::is_equal(&self.bytes, text.as_bytes()) {
+            self.clone()
+        } else {
+            Self::new(&self.name, text.into())
+        }
     }
 
     pub fn mark(&self, byte: u32) -> Mark {

@@ -19,7 +19,8 @@ use crate::{Planned, hcp};
 
 /// More changes than this are left out of the plan's text until they are asked for.
 const MAX_CHANGES_IN_TEXT: usize = 100;
-const MAX_HAZARDS: usize = 2_000;
+/// As many as there can be instances. Only objects that each hold many doomed ones get past it.
+const MAX_HAZARDS: usize = planwalk_core::limits::MAX_INSTANCES;
 
 pub fn picture(run: &Planned, drawn: &Drawn, locator: &Locator) -> Picture {
     let grouped = groups::group(run, locator);

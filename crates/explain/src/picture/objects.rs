@@ -32,8 +32,7 @@ pub fn set_aside<'a>(run: &Planned, timeline: &Timeline<'a>, thing: usize) -> Op
 
 fn object(run: &Planned, timeline: &Timeline, captions: &Captions, at: usize) -> Object {
     let (thing, entry) = (&run.cast().things[at], run.cast().entry_of(at));
-    let stored = run.plan.prior.object(&entry.address, entry.deposed.as_ref());
-    let at_rest = match stored {
+    let at_rest = match &entry.stored {
         _ if thing.before.is_none() => ObjectStatus::Planned,
         _ if entry.deposed.is_some() => ObjectStatus::Deposed,
         Some(object) if object.tainted => ObjectStatus::Tainted,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planwalk_core::address::{BlockAddr, InstanceAddr};
 use planwalk_core::state::Object;
-use planwalk_lang::{Str, Value};
+use planwalk_lang::{Str, Value, sentence};
 use planwalk_view::{StateEntry, StateRow, Track};
 use rustc_hash::FxHashMap;
 
@@ -39,18 +39,15 @@ fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Opti
         track.first =
             run.state.object(origin, deposed).map(|object| lists.entry(origin, deposed, object, before));
         if run.apply_skipped().is_none() {
-            let refreshed = plan
-                .prior
-                .object(address, deposed)
-                .map(|object| lists.entry(address, deposed, object, before));
+            let refreshed = entry.stored.as_ref().map(|object| lists.entry(address, deposed, object, before));
             let when = if moved.is_some() { timeline.moved_at } else { timeline.planned_at };
             if refreshed.is_some() {
                 track.set(when, refreshed);
             }
         }
     }
-    if let (Some((end, value)), Some(object)) =
-        (written(run, timeline, at), run.next_state().object(address, None))
+    if let Some((end, value)) = written(run, timeline, at)
+        && let Some(object) = run.next_state().object(address, None)
     {
         track.set(end, Some(lists.entry(address, None, object, value)));
     }
@@ -83,7 +80,7 @@ impl Lists {
             })
         });
         StateEntry {
-            address: address.to_string(),
+            address: sentence!("{address}"),
             deposed: deposed.map(ToString::to_string),
             id: public_id(value).to_owned(),
             tainted: object.tainted,

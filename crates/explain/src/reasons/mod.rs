@@ -38,14 +38,7 @@ impl Because {
 impl Place {
     /// The block's first line, or else the entry in the state.
     pub(crate) fn of_entry(plan: &Plan, entry: &Entry) -> Option<Self> {
-        let stored = || {
-            plan.prior
-                .object(&entry.address, entry.deposed.as_ref())?
-                .place
-                .attributes
-                .clone()
-                .map(Self::State)
-        };
+        let stored = || entry.stored.as_ref()?.place.attributes.clone().map(Self::State);
         entry.item.map(|item| Self::Config(plan.config.item(item).kind.span())).or_else(stored)
     }
 

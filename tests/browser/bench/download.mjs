@@ -1,0 +1,22 @@
+// What a first visit downloads.
+import { Playground } from "../playground.mjs";
+import { gzipped } from "./figures.mjs";
+
+/** Returns the playground that it has opened. */
+export async function weighFirstVisit(context, url) {
+  const bodies = [];
+  const record = (response) => bodies.push(response.body());
+  context.on("response", record);
+  // Holding the engine back shows what the first picture needs, whichever download would win the race.
+  const held = new Promise((resolve) => context.route(/engine\.wasm/, resolve, { times: 1 }));
+  const ui = new Playground(await context.newPage());
+  await ui.visit(url);
+  const first = await gzipped(bodies);
+  await (await held).continue();
+  await ui.history("# The engine must answer this.");
+  context.off("response", record);
+  console.log(
+    `first visit, gzipped: ${first} up to the first plan, ${await gzipped(bodies)} with the engine`,
+  );
+  return ui;
+}

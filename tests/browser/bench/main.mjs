@@ -1,0 +1,40 @@
+// Times the page and the JavaScript API as a user meets them. Run `cargo build --release`, then
+// `PLANWALK=../../target/release/planwalk npm run bench [-- PART... INSTANCES...]`.
+import { launch, serve } from "../harness.mjs";
+import { timeApi } from "./api.mjs";
+import { weighFirstVisit } from "./download.mjs";
+import { timeFeatures } from "./features.mjs";
+import { watchMemory } from "./memory.mjs";
+import { timePlaying } from "./playing.mjs";
+import { timeTyping } from "./typing.mjs";
+
+const words = process.argv.slice(2);
+const numbers = words.map(Number).filter(Boolean);
+const sizes = numbers.length > 0 ? numbers : [10, 1000, 10000];
+const site = await serve();
+const browser = await launch();
+
+async function newContext() {
+  const context = await browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    serviceWorkers: "block",
+  });
+  context.setDefaultTimeout(30_000);
+  return context;
+}
+
+try {
+  const ui = await weighFirstVisit(await newContext(), site.url);
+  const parts = {
+    api: () => timeApi(sizes),
+    typing: () => timeTyping(ui, sizes),
+    playing: () => timePlaying(ui),
+    features: () => timeFeatures(ui, sizes),
+    memory: async () => watchMemory(await newContext(), site.url),
+  };
+  const named = words.filter((word) => word in parts);
+  for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();
+} finally {
+  site.stop();
+  await browser.close();
+}

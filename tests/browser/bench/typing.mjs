@@ -1,0 +1,53 @@
+// From a key going down until the new picture is in the document and laid out.
+import { open, openLesson } from "../handover.mjs";
+import { percentiles } from "./figures.mjs";
+import { editLayers } from "./layers.mjs";
+
+/** A quick typist's pause. It varies by a frame, so that keys fall on every phase of the display. */
+const pauseMs = (index) => 100 + (index % 17);
+
+export async function timeTyping(ui, sizes) {
+  await openLesson(ui, "The order of deletes");
+  await (await ui.editor("Configuration")).press("ControlOrMeta+End");
+  await ui.page.keyboard.type("# 0");
+  await report(ui, "a lesson", 200);
+  await open(ui, ui.page.url().split("#")[0]);
+  for (const instances of sizes) {
+    await editLayers(ui, instances);
+    await report(ui, `${instances} instances`, instances > 1000 ? 20 : 200);
+  }
+}
+
+async function report(ui, what, count) {
+  await keystrokes(ui, 5);
+  console.log(`keystroke to picture, ${what}: ${percentiles(await keystrokes(ui, count))}`);
+}
+
+/** Types over the digit before the cursor. */
+export async function keystrokes({ page }, count, pause = pauseMs) {
+  const times = [];
+  for (let index = 0; index < count; index++) {
+    await page.keyboard.press("Shift+ArrowLeft");
+    await page.evaluate(awaitPicture);
+    await page.waitForTimeout(pause(index));
+    await page.keyboard.press(String(3 + (index % 7)));
+    times.push(await page.evaluate(() => window.picture));
+  }
+  return times;
+}
+
+function awaitPicture() {
+  const root = document.querySelector(".planwalk");
+  const pressed = new Promise((resolve) =>
+    addEventListener("keydown", (event) => resolve(event.timeStamp), { once: true, capture: true }),
+  );
+  const drawn = new Promise((resolve) => {
+    new MutationObserver((_, observer) => {
+      if (root.dataset.planning === "true") return;
+      observer.disconnect();
+      root.getBoundingClientRect();
+      resolve(performance.now());
+    }).observe(root, { attributeFilter: ["data-planning"] });
+  });
+  window.picture = Promise.all([pressed, drawn]).then(([start, end]) => end - start);
+}
