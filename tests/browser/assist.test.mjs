@@ -31,6 +31,17 @@ it("the editor completes a block, a catalogued type, an argument and a reference
   assert.equal(await ui.summary(), "Plan: 2 to add, 0 to change, 0 to destroy.");
 });
 
+it("Tab takes an item inside a snippet too", async (ui) => {
+  await ui.history("");
+  await pick(ui, "reso", "resource");
+  await ui.page.keyboard.type("terraform_da");
+  await ui.page.getByRole("option", { name: /^terraform_data/ }).waitFor();
+  // The list ignores keys for a moment after it opens.
+  await ui.page.waitForTimeout(200);
+  await ui.page.keyboard.press("Tab");
+  assert.match(await (await ui.editor("Configuration")).textContent(), /^resource "terraform_data" /);
+});
+
 it("hovering over an argument tells whether it forces replacement, also in broken text", async (ui) => {
   await ui.history('resource "aws_subnet" "a" {\n  vpc_id = "open\n');
   await (await ui.editor("Configuration")).getByText("vpc_id").hover();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { playgroundTests } from "./harness.mjs";
+import { Playground } from "./playground.mjs";
 
 const it = playgroundTests();
 const servers = (count) => `resource "terraform_data" "server" {\n  count = ${count}\n}\n`;
@@ -73,6 +74,67 @@ it("work that an example replaced comes back with Undo", async (ui) => {
   await ui.example("count-churn");
   await ui.press("Undo");
   assert.equal(await ui.summary(), plan(7, 0, 0));
+});
+
+it("a draft that an edited example or another tab replaces stays in reach", async (ui, site) => {
+  await ui.history(servers(7));
+  await ui.page.reload();
+  await ui.planned();
+  await ui.example("count-churn");
+  await ui.write("Configuration", servers(1));
+  await ui.page.reload();
+  await ui.planned();
+  await ui.menu("Examples", "The earlier draft");
+  await ui.planned();
+  assert.equal(await ui.summary(), plan(7, 0, 0));
+  await ui.page.reload();
+
+  const other = new Playground(await ui.page.context().newPage());
+  await other.visit(site.url);
+  await other.write("Configuration", servers(8));
+  await other.page.reload();
+  await ui.write("Configuration", servers(9));
+  await ui.page.reload();
+  await ui.planned();
+  assert.equal(await ui.summary(), plan(9, 0, 0));
+  await ui.menu("Examples", "The earlier draft");
+  await ui.planned();
+  assert.equal(await ui.summary(), plan(8, 0, 0));
+});
+
+it("what was typed after an undone apply comes back, also after more typing", async (ui) => {
+  await ui.history(servers(1), servers(5));
+  await ui.press("Undo");
+  assert.equal(await ui.summary(), plan(1, 0, 0));
+  await ui.write("Configuration", servers(2));
+  await ui.press("Redo");
+  assert.equal(await ui.summary(), plan(4, 0, 0));
+});
+
+it("the editor's own undo never mixes two texts", async (ui) => {
+  await ui.history(servers(1), servers(5));
+  await ui.press("Undo");
+  const editor = await ui.editor("Configuration");
+  const text = await editor.textContent();
+  await editor.press("ControlOrMeta+z");
+  assert.equal(await editor.textContent(), text);
+});
+
+it("a closing brace goes back to its block's indentation", async (ui) => {
+  await ui.history("");
+  await ui.page.keyboard.type("locals {\na = 1\n}");
+  const lines = (await ui.editor("Configuration")).locator(".cm-line");
+  assert.deepEqual(await lines.allTextContents(), ["locals {", "  a = 1", "}"]);
+});
+
+it("a long plan is listed in parts, and a search reaches all of it", async (ui) => {
+  await ui.history(servers(1000));
+  await ui.tab("Plan");
+  await ui.press("Show more (900 changes left)");
+  await ui.button("Show more (600 changes left)").waitFor();
+  assert.equal(await ui.page.locator(".plan-entry").count(), 400);
+  await ui.page.getByRole("searchbox", { name: "Search addresses" }).fill("[999]");
+  assert.match(await ui.page.locator(".plan-entry").textContent(), /server\[999\]/);
 });
 
 it("modules are folders of tabs, and an error leads to its file", async (ui) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { folderWith } from "./handover.mjs";
 import { playgroundTests, serve } from "./harness.mjs";
 
 const it = playgroundTests();
@@ -72,6 +73,24 @@ it("opened files are stored only on request", async (ui) => {
   await ui.page.reload();
   await ui.planned();
   assert.deepEqual(await ui.startedSteps(), SHOP_STEPS);
+});
+
+it("opened files show their plan and their variable files, and edits are not left without a question", async (ui) => {
+  const folder = folderWith({
+    "main.tf": 'variable "n" {}\nvariable "zone" {\n  default = "north"\n}\n',
+    "terraform.tfvars": "n = 2\n",
+  });
+  await open(ui, "Folder to open", folder);
+  assert.match(await ui.narration.textContent(), /^No changes/);
+  await ui.tab("Options");
+  await ui.page.getByText("terraform.tfvars is always read.").waitFor();
+  const hint = (name) => ui.page.getByRole("textbox", { name, exact: true }).getAttribute("placeholder");
+  assert.deepEqual([await hint("n"), await hint("zone")], ["set in terraform.tfvars", "north"]);
+
+  const asks = () => ui.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  assert.equal(await asks(), false);
+  await ui.write("Configuration", "# edited");
+  assert.equal(await asks(), true);
 });
 
 it("a secret shows in no view, and survives an edit of the masked state", async (ui) => {

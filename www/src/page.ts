@@ -14,7 +14,8 @@ async function start(root: HTMLElement, base: string): Promise<void> {
   try {
     const exported = await inlined();
     const assets = exported?.assets ?? assetsAt(base);
-    const prepared = exported ? undefined : loadPrepared(assets);
+    // A link needs the engine, which then loads beside the rest and not after it.
+    const prepared = exported || location.hash ? undefined : loadPrepared(assets);
     const [runtime, scenario] = await Promise.all([Runtime.load(assets, prepared), opened(assets)]);
     root.replaceChildren();
     const [link, file] = [runtime.handover.link, exported?.file];

@@ -50,3 +50,22 @@ impl Mark {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_agree_with_counting_from_the_start() {
+        let text = ["plain\n".repeat(200), "é😀\r\n".repeat(200), "ab\r\n".repeat(300)].concat();
+        let ruler = Ruler::new(text.as_bytes());
+        for (byte, _) in text.char_indices().filter(|(byte, _)| !text[..*byte].ends_with('\r')) {
+            let before = text[..byte].replace("\r\n", "\n");
+            let Mark { line, offset } = ruler.mark(text.as_bytes(), byte);
+            assert_eq!(
+                (line as usize, offset as usize),
+                (before.split('\n').count(), before.encode_utf16().count())
+            );
+        }
+    }
+}

@@ -10,7 +10,7 @@ use common::{cases_folder, catalog, edited, example};
 use planwalk_conformance::recording::Recording;
 use planwalk_explain::Replanner;
 use planwalk_fix::{Simulator, edit_state, moved_blocks};
-use planwalk_view::{ApiRule, BehavesLike, Files, Fix, FixKind, Scenario, StateOperation};
+use planwalk_view::{ApiRule, BehavesLike, DiffKind, Files, Fix, FixKind, Scenario, StateOperation};
 
 fn fix_of(scenario: &Scenario, kind: FixKind) -> Fix {
     let offered = Replanner::new(catalog()).fixes(scenario).offered;
@@ -274,4 +274,49 @@ fn a_flag_that_would_make_a_race_certain_is_left_off_that_block() {
         .push(ApiRule::Unique { resource: "terraform_data.net".into(), attribute: "input".into() });
     let fix = fix_of(&scenario, FixKind::CreateBeforeDestroy);
     assert_eq!(fix.title, "Add create_before_destroy to `terraform_data.key`");
+}
+
+fn security_group(label: &str, description: &str) -> String {
+    format!(
+        r#"resource "aws_security_group" "{label}" {{
+  name        = "web"
+  description = "{description}"
+  vpc_id      = "vpc-0123456789abcdef0"
+}}
+resource "terraform_data" "user" {{
+  input = aws_security_group.{label}.id
+}}"#
+    )
+}
+
+#[test]
+fn a_flag_that_would_clash_is_named_and_not_offered() {
+    let scenario = edited(&security_group("a", "old"), &security_group("a", "new"));
+    let fixes = Replanner::new(catalog()).fixes(&scenario);
+    assert_eq!(fixes.offered, []);
+    let [note] = &fixes.rejected[..] else { panic!("{:?}", fixes.rejected) };
+    assert!(note.contains("Add create_before_destroy") && note.contains("`name_prefix`"), "{note}");
+}
+
+#[test]
+fn no_fix_begins_with_a_run_that_must_fail() {
+    let scenario = edited(&security_group("a", "same"), &security_group("b", "same"));
+    let offered = Replanner::new(catalog()).fixes(&scenario).offered;
+    assert_eq!(offered.iter().map(|fix| fix.kind).collect::<Vec<_>>(), [FixKind::Moved]);
+}
+
+#[test]
+fn a_diff_has_the_hunks_of_the_unified_format() {
+    let config = |release: u32| {
+        format!(
+            "resource \"terraform_data\" \"user\" {{\n  input = terraform_data.a.id\n}}\n\
+             resource \"terraform_data\" \"a\" {{\n  triggers_replace = {release}\n}}"
+        )
+    };
+    let mut scenario = edited(&config(1), &config(2));
+    scenario.files.insert("main.tf".into(), config(2));
+    let fix = fix_of(&scenario, FixKind::CreateBeforeDestroy);
+    let lines = fix.runs[0].diffs[0].lines.iter().filter(|line| line.kind == DiffKind::Header);
+    let headers: Vec<&str> = lines.map(|line| &*line.text).collect();
+    assert_eq!(headers, ["@@ -3,4 +3,8 @@", "\\ No newline at end of file"]);
 }

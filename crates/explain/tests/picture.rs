@@ -2,8 +2,15 @@
 
 mod common;
 
-use common::{ask, edited, example, outcome};
-use planwalk_view::{ApiRule, HazardKind, ObjectStatus, Query, Response, Scenario, StepStatus, When};
+use std::rc::Rc;
+
+use common::{ask, catalog, edited, example, outcome};
+use planwalk_catalog::Library;
+use planwalk_explain::reasons::wait_reason;
+use planwalk_explain::{Engine, Run};
+use planwalk_view::{
+    ApiRule, HazardKind, ObjectStatus, Query, Request, Response, Scenario, StepStatus, When,
+};
 
 fn warnings(scenario: &Scenario) -> Vec<(When, Vec<String>)> {
     let hazards = outcome(scenario).picture.unwrap().hazards;
@@ -127,4 +134,38 @@ fn an_id_that_the_api_echoes_is_no_use() {
     };
     assert_eq!(with("managed_policy_arns", serde_json::json!([arn])), 0);
     assert_eq!(with("permissions_boundary", arn), 1);
+}
+
+#[test]
+fn the_order_of_a_chain_grows_with_its_length_and_keeps_each_reason() {
+    let chain = |length: usize, release: u32| -> String {
+        let trigger = |at: usize| {
+            at.checked_sub(1).map_or(release.to_string(), |it| format!("terraform_data.link{it}.id"))
+        };
+        let link = |at| {
+            format!("resource \"terraform_data\" \"link{at}\" {{\n  triggers_replace = {}\n}}\n", trigger(at))
+        };
+        (0..length).map(link).collect()
+    };
+    let plan = |length| {
+        Run::new(&edited(&chain(length, 1), &chain(length, 2)), &catalog()).outcome.ok().unwrap().plan
+    };
+    let (short, long) = (plan(20), plan(200));
+    assert!(long.order.graph.edge_count() < 12 * short.order.graph.edge_count());
+    for edge in short.order.graph.edge_indices() {
+        let reason = wait_reason(&short, edge);
+        assert!(reason.place.is_some() && !reason.text.contains("every create"), "{reason:?}");
+    }
+}
+
+#[test]
+fn one_engine_tells_states_of_one_length_apart() {
+    let config = |input: &str| format!("resource \"terraform_data\" \"a\" {{\n  input = \"{input}\"\n}}");
+    let mut engine = Engine::new(Rc::new(Library::embedded()));
+    let summaries = ["x", "y", "x"].map(|stored| {
+        let request = Request { scenario: edited(&config(stored), &config("x")), query: Query::Picture };
+        let Response::Outcome(outcome) = engine.answer(&request) else { panic!("no outcome") };
+        outcome.picture.unwrap().summary.starts_with("No changes")
+    });
+    assert_eq!(summaries, [true, false, true]);
 }

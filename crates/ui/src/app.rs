@@ -57,6 +57,7 @@ pub fn App(AppProps { host, config }: &AppProps) -> Html {
         config.embedded.then_some("is-embedded"),
         model.presenting.then_some("is-presenting"),
         model.is_veiled().then_some("is-veiled"),
+        transport::is_rushing(&model).then_some("is-rushing"),
     ];
     let class = classes!("planwalk", model.theme.class(), modes.into_iter().flatten().collect::<Classes>());
     // Classes and not `:has()`, which the browser would test again at every keystroke.

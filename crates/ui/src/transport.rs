@@ -23,6 +23,7 @@ const MAX_MARKS: usize = 60;
 /// At the speeds that are slow enough to read at, a frame lasts a beat for this much narration.
 const CHARACTERS_A_BEAT: u32 = 60;
 const READABLE_BEAT_MS: u32 = 640;
+const GLIDING_BEAT_MS: u32 = 100;
 const MAX_BEATS: u32 = 3;
 
 /// How long the current frame lasts.
@@ -34,6 +35,15 @@ pub fn beat_ms(model: &Model) -> u32 {
     }
     let length = model.planned.frame(model.position).map_or(0, |frame| frame.narration.len() as u32);
     (beat.saturating_mul(length) / CHARACTERS_A_BEAT).clamp(beat, beat * MAX_BEATS)
+}
+
+/// Whether frames pass too quickly for one to glide into the next.
+pub fn is_rushing(model: &Model) -> bool {
+    if model.playing {
+        beat_ms(model) < GLIDING_BEAT_MS
+    } else {
+        model.is_dragged && model.last() as usize > MAX_MARKS
+    }
 }
 
 #[component]
@@ -59,7 +69,7 @@ pub fn Transport(ModelProps { model }: &ModelProps) -> Html {
                 {icon_button(Icon::Next, "Next step", session.click(|| Msg::Step(1)))}
                 {icon_button(Icon::Last, "Go to the end", session.click(|| Msg::Seek(Position::MAX)))}
             </div>
-            {scrubber(model, session.on(Msg::Seek))}
+            {scrubber(model, session.on(Msg::Drag))}
             <div class="transport-options">
                 {choice("Speed", &SPEEDS.map(|(label, _)| label), model.speed, session.on(Msg::Speed))}
                 <Transcript model={model.clone()} />

@@ -1,4 +1,4 @@
-// Memory over a thousand edits, in a tab of its own, since WebAssembly never gives memory back.
+// Memory over thousands of edits, in a tab of its own, since WebAssembly never gives memory back.
 import { Playground } from "../playground.mjs";
 import { editLayers } from "./layers.mjs";
 import { keystrokes } from "./typing.mjs";
@@ -13,9 +13,10 @@ export async function watchMemory(context, url) {
   await ui.visit(url);
   await editLayers(ui, 100);
   await keystrokes(ui, 100, () => 0);
-  const before = await memory(ui.page);
-  await keystrokes(ui, 1000, () => 0);
-  console.log(`memory over 1,000 edits of 100 instances: ${before} before; ${await memory(ui.page)} after`);
+  for (const edits of [0, 1000, 2000]) {
+    if (edits > 0) await keystrokes(ui, 1000, () => 0);
+    console.log(`memory after ${edits} more edits of 100 instances: ${await memory(ui.page)}`);
+  }
 }
 
 function keepMemory() {

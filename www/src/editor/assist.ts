@@ -48,7 +48,7 @@ export function assist(path: string, ask: Ask): Extension {
   }
 
   return [
-    autocompletion({ override: [complete], icons: false }),
+    autocompletion({ override: [complete], icons: false, activateOnTypingDelay: 0 }),
     Prec.high(keymap.of([{ key: "Tab", run: acceptCompletion }])),
     // Inside a snippet too, Tab takes an offered item before it moves on.
     snippetKeymap.of([

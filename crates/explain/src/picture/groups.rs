@@ -106,21 +106,11 @@ pub fn action(plan: &Plan, entry: &Entry) -> view::Action {
 }
 
 pub fn cbd(plan: &Plan, entry: &Entry) -> Cbd {
-    let is_stored = || {
-        plan.rules.cbd_in_state
-            && plan
-                .prior
-                .object(&entry.address, entry.deposed.as_ref())
-                .is_some_and(|it| it.create_before_destroy)
-    };
+    if action(plan, entry) == view::Action::Delete {
+        let is_stored = entry.stored.as_ref().is_some_and(|object| object.create_before_destroy);
+        return if is_stored && plan.rules.cbd_in_state { Cbd::Stored } else { Cbd::Off };
+    }
     match entry.item.filter(|item| entry.address.mode() == Mode::Managed && plan.is_cbd(*item)) {
-        _ if action(plan, entry) == view::Action::Delete => {
-            if is_stored() {
-                Cbd::Stored
-            } else {
-                Cbd::Off
-            }
-        }
         Some(item) if plan.config.resource(item).is_some_and(|resource| resource.asks_for_cbd()) => {
             Cbd::Configured
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use planwalk_core::address::ResourceName;
+use planwalk_core::config::layout::folder_of;
 use planwalk_lang::{Attribute, Block, Expr, ExprKind, FileId, PathStep, Span, Step, Traversal, parse_file};
 use planwalk_view::Files;
 
@@ -14,8 +15,7 @@ const ABOUT_THE_STATE: [&str; 3] = ["moved", "removed", "import"];
 
 pub fn rewrite(files: &Files, folder: &str, blocks: &BTreeSet<ResourceName>, keys: &Keys) -> Option<Files> {
     let mut edits = Edits::default();
-    let in_module = |path: &str| path.rsplit_once('/').map_or("", |(folder, _)| folder) == folder;
-    for (path, text) in files.iter().filter(|(path, _)| in_module(path) && is_editable(path)) {
+    for (path, text) in files.iter().filter(|(path, _)| folder_of(path) == folder && is_editable(path)) {
         let mut rewriter = Rewriter { path, text, blocks, keys, edits: &mut edits, is_inside: false };
         let top_level = parse_file(FileId(0), text).ok()?.content(|_| None).blocks;
         top_level

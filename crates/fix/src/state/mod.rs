@@ -2,10 +2,10 @@
 
 mod counted;
 
-pub(crate) use counted::renumber;
-use planwalk_core::State;
 use std::rc::Rc;
 
+pub(crate) use counted::renumber;
+use planwalk_core::State;
 use planwalk_core::address::{BlockAddr, InstanceAddr, Key, Mode};
 use planwalk_core::state::Object;
 use planwalk_lang::Sort;

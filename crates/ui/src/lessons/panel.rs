@@ -23,8 +23,7 @@ pub fn LessonPanel(ModelProps { model }: &ModelProps) -> Html {
     let (heading, outcome) = (use_node_ref(), use_node_ref());
 
     // While the engine works on an edit, the last verdict stands. That of another lesson does not.
-    let judged =
-        (model.planned.scenario.clone(), model.arrival.position.is_none() && !model.planned.failed());
+    let judged = (model.planned.scenario.clone(), !model.is_newly_loaded && !model.planned.failed());
     let checks = use_memo((judged, study.clone()), |((scenario, is_fresh), study)| {
         let picture = model.planned.playable().filter(|_| *is_fresh);
         scenario

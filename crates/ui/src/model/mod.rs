@@ -2,6 +2,7 @@
 
 mod compare;
 mod lens;
+mod message;
 mod planned;
 mod study;
 mod work;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 pub use compare::{Comparison, Variant};
 pub use lens::{Lens, Selection};
+pub use message::Msg;
 pub use planned::Planned;
 use planwalk_view::{Document, Example, Location, Position, Response, Scenario, ViewKind};
 pub use study::{Study, Verdict};
@@ -34,6 +36,8 @@ pub struct Model {
 
     pub position: Position,
     pub playing: bool,
+    /// Whether the position last came from the slider.
+    pub is_dragged: bool,
     /// An index into [`crate::transport::SPEEDS`].
     pub speed: usize,
     /// Where the timeline goes when the next picture comes.
@@ -88,54 +92,6 @@ pub struct Toast {
 pub enum Offer {
     Undo,
     Redo,
-}
-
-pub enum Msg {
-    /// Typing, or a control.
-    Edit(Box<dyn FnOnce(&mut Scenario)>),
-    /// The same, then play.
-    EditAndPlay(Box<dyn FnOnce(&mut Scenario)>),
-    /// A change that is not typing: it is announced with this text, and can be undone.
-    Change(String, Box<dyn FnOnce(&mut Work)>),
-    Load {
-        work: Work,
-        view: Option<ViewKind>,
-        arrival: Arrival,
-    },
-    KeepAsDraft,
-    VisitRun(usize),
-    Undo,
-    Redo,
-
-    Examples(Vec<Example>),
-    Planned(Shared<Scenario>, Response),
-    Compare(Option<(String, Variant)>),
-    Compared(Shared<Scenario>, Response),
-
-    TogglePlay,
-    Tick,
-    Seek(Position),
-    Step(i32),
-    Speed(usize),
-
-    ShowPane(Pane),
-    ShowFile(String),
-    /// Goes to a place in the source and lights it up.
-    Reveal(Location),
-    ShowView(ViewKind),
-    ToggleEnlarged,
-    Lens(Box<dyn FnOnce(&mut Lens)>),
-    Select(Option<Selection>),
-    /// Chooses a step, or the second of a pair.
-    PickStep(u32),
-    Present(bool),
-    Veil,
-    /// Shows the plan, with the answer to the prediction if one was given.
-    Unveil(Option<Vec<usize>>),
-    SkipPrediction,
-    Theme(Theme),
-    Tell(String),
-    DismissToast,
 }
 
 impl Reducible for Model {
@@ -199,6 +155,10 @@ impl Model {
             Msg::TogglePlay => self.go(if self.position < self.last() { self.position + 1 } else { 0 }, true),
             Msg::Tick => self.go(self.position + 1, self.playing),
             Msg::Seek(position) => self.go(position, false),
+            Msg::Drag(position) => {
+                self.go(position, false);
+                self.is_dragged = true;
+            }
             Msg::Step(by) => self.go(self.position.saturating_add_signed(by), false),
             Msg::Speed(speed) => self.speed = speed,
 
@@ -304,7 +264,7 @@ impl Model {
     }
 
     fn go(&mut self, position: Position, play: bool) {
-        self.position = position.min(self.last());
+        (self.position, self.is_dragged) = (position.min(self.last()), false);
         self.playing = play && self.position < self.last();
         if !self.planned.failed() && !self.is_veiled() {
             self.light(self.planned.frame(self.position).and_then(|frame| frame.location.clone()));
