@@ -7,7 +7,7 @@ use planwalk_core::provider::{
     AttributeSchema, Computed, Effect, Merge, Moot, NestedBlock, Nesting, OnChange, Origin, Recomputed,
     ResourceType, Schema, Spelling,
 };
-use planwalk_lang::{Str, Type, Value, json};
+use planwalk_lang::{Gather, Str, Type, Value, json};
 use serde_json::Value as Json;
 
 use crate::format::{Details, Entry, Field, Fields, flag};
@@ -122,7 +122,7 @@ fn as_blocks(ty: &Type) -> Option<NestedBlock> {
         as_blocks: as_blocks(ty),
         ..AttributeSchema::optional(ty.clone(), OnChange::Update)
     };
-    let attributes = parts.iter().map(|(name, ty)| (name.clone(), attribute(ty))).collect();
+    let attributes = parts.iter().map(|(name, ty)| (name.clone(), attribute(ty))).gather();
     Some(NestedBlock::new(nesting, Rc::new(Schema::new(attributes, BTreeMap::new())), OnChange::Update))
 }
 

@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use planwalk_core::address::Mode;
 use planwalk_core::provider::{Catalog, ProviderSource, ResourceType};
+use planwalk_lang::{Gather, nearest};
 
 use crate::shelf::Shelf;
 
@@ -45,7 +46,7 @@ impl Library {
 
     fn of(texts: impl IntoIterator<Item = (&'static str, &'static str)>) -> Self {
         let shelves = texts.into_iter().map(|(name, text)| (name, Shelf::new(Cow::Borrowed(text))));
-        Self { shelves: RefCell::new(shelves.collect()), missing: RefCell::default() }
+        Self { shelves: RefCell::new(shelves.gather()), missing: RefCell::default() }
     }
 
     /// Takes the text of a provider's file.
@@ -81,5 +82,9 @@ impl Library {
 impl Catalog for Library {
     fn resource_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<Rc<ResourceType>> {
         self.with_shelf(provider, |shelf| shelf.resource_type(mode, name))?
+    }
+
+    fn nearest_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<String> {
+        nearest(name, self.type_names(provider, mode).iter().map(String::as_str)).map(str::to_owned)
     }
 }

@@ -173,6 +173,18 @@ fn a_simulated_apply_makes_up_what_could_not_be_read() {
         data "aws_ami" "a" { owners = ["amazon"] }
         resource "aws_instance" "a" { ami = data.aws_ami.a.id }"#;
     assert_eq!(decide(text, &applied(text)), "NoOp");
+    let in_region = &format!("{text}\nprovider \"aws\" {{ region = \"eu-west-1\" }}");
+    let state = applied(in_region);
+    assert_eq!(decide(in_region, &state), "NoOp");
+    assert!(state.to_json().contains("arn:aws:ec2:eu-west-1:"));
+}
+
+#[test]
+fn a_mistyped_type_gets_the_near_one() {
+    for text in ["resource \"aws_vcp\" \"a\" {}", "data \"aws_vcp\" \"a\" {}"] {
+        let plan = plan_with(text, &State::default(), &providers());
+        assert!(plan.warnings[0].hint.as_ref().unwrap().starts_with("Did you mean aws_vpc?"));
+    }
 }
 
 #[test]
@@ -229,6 +241,7 @@ fn a_failure_names_the_unread_data_sources_behind_it() {
     let failure = plan(&config, &State::default(), &Options::default(), &providers()).unwrap_err();
     let unread: Vec<_> = failure.unread.iter().map(|(address, _)| address.to_string()).collect();
     assert_eq!(unread, ["data.aws_availability_zones.all"]);
+    assert!(failure.diagnostics[0].hint.as_ref().unwrap().starts_with("Supply"));
 }
 
 #[test]

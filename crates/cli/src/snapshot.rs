@@ -65,7 +65,6 @@ impl Project {
                     }
                     scenario.variable_files.push(path.clone());
                 }
-                Input::Value { .. } => {}
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What a run is asked to do, besides its files and state.
 
-use planwalk_lang::{PathStep, Value};
+use planwalk_lang::{PathStep, Severity, Value};
 
 use crate::plan::{Action, Reason};
 
@@ -29,6 +29,13 @@ pub enum PlanMode {
     RefreshOnly,
 }
 
+impl PlanMode {
+    /// How much a failed precondition or postcondition counts.
+    pub(crate) fn condition_severity(self) -> Severity {
+        if self == Self::Normal { Severity::Error } else { Severity::Warning }
+    }
+}
+
 /// A source of values for the root module's variables.
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -38,8 +45,6 @@ pub enum Input {
     Flag { name: String, text: String },
     /// `--var-file path`
     File { path: String },
-    /// A value that is already typed, as a saved plan holds it.
-    Value { name: String, value: Value },
 }
 
 /// The ordering rules that differ between releases, or that can be switched off to see why they exist.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
-use planwalk_lang::{FileId, Sort, Span, Str};
+use planwalk_lang::{FileId, Gather, Sort, Span, Str};
 
 /// The outside world. Paths use `/`, and are relative to the root module's folder, which is `""`.
 pub trait FileSystem {
@@ -38,7 +38,7 @@ impl<P: AsRef<str>, T: AsRef<[u8]>> FromIterator<(P, T)> for MemoryFiles {
             files
                 .into_iter()
                 .map(|(path, bytes)| (normalize_path(path.as_ref()), bytes.as_ref().into()))
-                .collect(),
+                .gather(),
         )
     }
 }
@@ -102,16 +102,22 @@ impl Sources {
         self.file(span.file).map(place).unwrap_or_default()
     }
 
+    /// The file at a path that an expression gives.
+    pub(crate) fn read_named(&self, path: &str) -> Option<Rc<[u8]>> {
+        self.files.read(&self.locate(path))
+    }
+
     /// A path as an expression gives it, in the form that the file system takes.
-    pub(crate) fn locate(&self, path: &str) -> String {
+    fn locate(&self, path: &str) -> String {
         let inside = path
             .strip_prefix(self.files.working_folder())
             .filter(|rest| rest.is_empty() || rest.starts_with('/'));
         normalize_path(inside.map_or(path, |rest| rest.trim_start_matches('/')))
     }
 
-    /// Every file below a folder, relative to it, sorted.
+    /// Every file below a folder that an expression gives, relative to it, sorted.
     pub(crate) fn files_below(&self, folder: &str) -> Vec<String> {
+        let folder = &self.locate(folder);
         let mut found = Vec::new();
         let mut pending = vec![String::new()];
         while let Some(inner) = pending.pop() {

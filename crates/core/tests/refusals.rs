@@ -69,6 +69,10 @@ fn old_syntax_and_misspellings_get_a_hint() {
     );
     assert!(hint("variable \"a\" {\n  type = \"list\"\n}").contains("list(string)"));
     assert_eq!(hint(&resource("inptu = 1")), "Did you mean input?");
+    assert_eq!(
+        hint(&resource("lifecycle { create_before_destory = true }")),
+        "Did you mean create_before_destroy?"
+    );
     assert_eq!(hint("locals {\n  name = 1\n  b = local.nmae\n}"), "Did you mean local.name?");
 }
 
@@ -80,8 +84,39 @@ fn what_is_not_a_state_of_format_4_is_named_as_what_it_is() {
         summary(br#"{"format_version": "1.2", "planned_values": {}}"#),
         "This is a plan in JSON, not a state"
     );
+    assert_eq!(summary(b"```json\n{\"version\": 4}\n```"), "The state is in a Markdown code fence");
+    assert_eq!(summary(b"{\n  // pulled today\n\"version\": 4}"), "The state has a comment in it");
     assert_eq!(summary(b"PK\x03\x04"), "This is a saved plan, not a state");
     assert_eq!(summary(b"\xff\xfe{\0"), "The state is not UTF-8 text");
     assert_eq!(State::parse(b"{\"version\": 4,\r\n \"serial\": x}").unwrap_err().offset, 27);
     assert_eq!(State::parse("\u{feff}{\"version\": 4,\r\n \"serial\": 7}".as_bytes()).unwrap().serial, 7);
+}
+
+#[test]
+fn variable_files_count_towards_the_one_limit_on_size() {
+    let third = format!("#{}\n", "x".repeat(MAX_SOURCE_BYTES / 3));
+    let files = ["main.tf", "a.auto.tfvars", "b.auto.tfvars"].map(|path| (path, &third));
+    assert_eq!(refusal(files).0, ": The configuration is too large");
+}
+
+/// As Terraform 1.15.5 validates them with the `local` provider.
+#[test]
+fn the_references_of_an_action_are_checked_and_make_no_cycle() {
+    let trigger =
+        "lifecycle {\n action_trigger {\n events = [after_create]\n actions = [action.local_command.a]\n}\n}";
+    let text = |body: &str| format!("action \"local_command\" \"a\" {{\n{body}\n}}\n{}", resource(trigger));
+    for body in ["config { command = var.nope }", "count = local.nope", "config { command = count.index }"] {
+        assert!(refusal([("main.tf", text(body))]).0.starts_with("main.tf:2: "), "{body}");
+    }
+    let valid = text("count = 1\nconfig { command = [terraform_data.a.id, count.index] }");
+    Config::load(&Sources::in_memory([("main.tf", valid)])).unwrap();
+}
+
+#[test]
+fn many_sensitive_elements_are_marked_in_linear_time() {
+    let text = resource("input = [for it in setproduct(range(200), range(200)) : sensitive(it[0])]");
+    let config = Config::load(&Sources::in_memory([("main.tf", text)])).unwrap();
+    let planned = |state: &State| plan(&config, state, &Options::default(), &Providers::default()).unwrap();
+    let state = planwalk_core::apply(&planned(&State::default()), &[]).state;
+    assert_eq!(planned(&state).changes[0].before.sensitive_paths().len(), 40_000);
 }

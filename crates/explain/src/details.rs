@@ -35,7 +35,7 @@ pub fn details(run: &Planned, drawn: &Drawn, locator: &Locator, index: u32) -> O
         cbd: locator.reasons(cbd_chain(plan, change)),
         ..Details::default()
     };
-    text::change_lines(change, Masking::Masked, &mut |tone, text| {
+    text::change_lines(plan, change, Masking::Masked, &mut |tone, text| {
         details.diff.push(PlanLine { text: text.to_owned(), tone, change: Some(index) })
     });
     for node in cast.things[entry.things.clone()]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use planwalk_core::config::layout::{MANIFEST, Manifest, folder_of, is_configuration, is_variable_file};
 use planwalk_core::normalize_path;
+use planwalk_lang::Gather;
 use planwalk_view::Scenario;
 
 use crate::{File, Notes, text};
@@ -29,7 +30,7 @@ pub(crate) fn open(mut files: Vec<File>, notes: &mut Notes) -> Result<Scenario, 
     let files: Vec<File> = files.into_iter().map(|(path, bytes)| (seen_from(&root, &path), bytes)).collect();
     let manifest = files.iter().find(|(path, _)| path == MANIFEST);
     let manifest = manifest.map(|(_, bytes)| Manifest::parse(bytes)).unwrap_or_default();
-    let in_use: BTreeSet<_> = manifest.modules.iter().map(|module| normalize_path(&module.dir)).collect();
+    let in_use: BTreeSet<_> = manifest.modules.iter().map(|module| normalize_path(&module.dir)).gather();
 
     let mut scenario = Scenario::default();
     let mut others = Vec::new();
@@ -60,14 +61,14 @@ pub(crate) fn add_variables(files: Vec<File>, scenario: &mut Scenario) -> Result
 fn root_folder(files: &[File], notes: &mut Notes) -> Option<String> {
     let paths = || files.iter().map(|(path, _)| path.as_str());
     let used: BTreeSet<_> =
-        paths().filter_map(|path| path.strip_suffix(STATE).or(path.strip_suffix(MANIFEST))).collect();
+        paths().filter_map(|path| path.strip_suffix(STATE).or(path.strip_suffix(MANIFEST))).gather();
     let rank = |folder: &str| {
         let was_used = used.contains(format!("{folder}/").trim_start_matches('/'));
         let parts = || folder.split_terminator('/');
         (!was_used, parts().any(|part| part == "modules"), parts().count())
     };
     let folders = paths().filter(|path| is_configuration(path) && !path.contains(INSTALLED)).map(folder_of);
-    let mut ranked = folders.map(|folder| (rank(folder), folder)).collect::<BTreeSet<_>>().into_iter();
+    let mut ranked = folders.map(|folder| (rank(folder), folder)).gather::<BTreeSet<_>>().into_iter();
     let (best, root) = ranked.next()?;
     if let Some((_, other)) = ranked.next().filter(|(rank, _)| *rank == best) {
         notes.push(format!(
@@ -80,7 +81,7 @@ fn root_folder(files: &[File], notes: &mut Notes) -> Option<String> {
 /// Adds the files that `file()` or `templatefile()` may read: those whose name or extension ends a string.
 fn add_mentioned(others: Vec<File>, scenario: &mut Scenario, notes: &mut Notes) {
     let pieces = scenario.files.values().flat_map(|text| text.split('"'));
-    let mentioned: BTreeSet<String> = pieces.map(|piece| ending(piece).to_owned()).collect();
+    let mentioned: BTreeSet<String> = pieces.map(|piece| ending(piece).to_owned()).gather();
     for (path, bytes) in others {
         let name = ending(&path);
         let patterns = name.match_indices('.').map(|(dot, _)| &name[dot..]);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use planwalk_core::address::InstanceAddr;
 use planwalk_core::config::layout::{InstalledModule, MANIFEST, Manifest, local_folder};
 use planwalk_core::{Action, Reason, normalize_path};
-use planwalk_lang::{Marks, PathStep, Type, Value};
+use planwalk_lang::{Gather, Marks, PathStep, Type, Value};
 use planwalk_report::json::{Known, Paths, Sensitive, Unknown};
 use planwalk_view::{Files, RunMode, RunOptions, SavedChange, Scenario};
 use prost::Message;
@@ -25,7 +25,7 @@ pub fn is_one(archive: &Archive) -> bool {
 
 pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     let wanted = |path: &str| path == ACTIONS || path == STATE || path.starts_with("tfconfig/");
-    let mut entries: BTreeMap<_, _> = Archive::open(bytes)?.unpack(wanted)?.into_iter().collect();
+    let mut entries: BTreeMap<_, _> = Archive::open(bytes)?.unpack(wanted)?.into_iter().gather();
     let mut take =
         |path| entries.remove(path).ok_or(format!("This archive is not a saved plan: it has no `{path}`."));
     let plan = wire::Plan::decode(&*take(ACTIONS)?).map_err(|_| "The actions in this plan are damaged.")?;
@@ -65,13 +65,13 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     values::note_opentofu(plan.changes.iter().map(|change| change.provider.as_str()), scenario);
     let variables =
         plan.variables.iter().map(|(name, value)| Ok((name.as_str(), values::from_msgpack(&value.msgpack)?)));
-    values::set_variables(variables.collect::<Result<_, String>>()?, scenario);
+    values::set_variables(variables.collect::<Result<Vec<_>, String>>()?.into_iter().gather(), scenario);
     Ok(Notes::new())
 }
 
 /// Puts each module's files back in its folder.
 fn configuration(entries: BTreeMap<String, Vec<u8>>, modules: Vec<InstalledModule>) -> Result<Files, String> {
-    let folders: BTreeMap<&str, &str> = modules.iter().map(|module| (&*module.key, &*module.dir)).collect();
+    let folders: BTreeMap<&str, &str> = modules.iter().map(|module| (&*module.key, &*module.dir)).gather();
     let mut files = Files::new();
     for (path, bytes) in entries {
         if let Some((key, name)) = path.strip_prefix("tfconfig/m-").and_then(|rest| rest.rsplit_once('/'))
@@ -140,14 +140,12 @@ fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
     let change = entry.change.clone().unwrap_or_default();
     let action = action(change.action)
         .ok_or_else(|| format!("{} has an action that planwalk does not know.", entry.address))?;
-    let mut after = match change.values.last().filter(|_| !matches!(action, Action::Delete | Action::Forget))
-    {
+    let after = match change.values.last().filter(|_| !matches!(action, Action::Delete | Action::Forget)) {
         Some(value) => values::from_msgpack(&value.msgpack)?,
         None => Value::null(Type::Any),
     };
-    for path in &change.after_sensitive {
-        after = after.mark_path(&steps(path)?, Marks::SENSITIVE);
-    }
+    let sensitive: Vec<_> = change.after_sensitive.iter().map(steps).collect::<Result<_, _>>()?;
+    let after = after.mark_paths(&sensitive, Marks::SENSITIVE);
     let replace_paths: Vec<_> = entry.replace_paths.iter().map(steps).collect::<Result<_, _>>()?;
     Ok(SavedChange {
         address: entry.address.clone(),

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use planwalk_core::address::InstanceAddr;
+use planwalk_lang::Gather;
 use planwalk_lang::json::from_plain;
 use planwalk_view::{RunMode, RunOptions, SavedChange, Scenario};
 use serde::Deserialize;
@@ -122,7 +123,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     }
 
     let data = resources.iter().filter(|resource| resource.mode == "data");
-    scenario.data_values = data.map(|resource| (resource.address.clone(), raw(resource.values))).collect();
+    scenario.data_values = data.map(|resource| (resource.address.clone(), raw(resource.values))).gather();
     let current = plan.resource_changes.iter().filter(|entry| entry.deposed.is_none());
     scenario.saved_changes = current.map(saved_change).collect();
     let replace = values::requested_replacements(&scenario.saved_changes);
@@ -130,7 +131,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     values::note_opentofu(plan.resource_changes.iter().map(|entry| entry.provider_name.as_str()), scenario);
     let variables = plan.variables.iter().filter_map(|(name, it)| Some((name.as_str(), it.value?)));
     let variables = variables.map(|(name, value)| Ok((name, from_plain(value.get())?)));
-    values::set_variables(variables.collect::<Result<_, String>>()?, scenario);
+    values::set_variables(variables.collect::<Result<Vec<_>, String>>()?.into_iter().gather(), scenario);
 
     if plan.complete != Some(false) {
         return Ok(Notes::new());

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use planwalk_core::config::Variable;
 use planwalk_core::{Config, Reason, Sources};
 use planwalk_lang::json::{Plain, type_from_json};
-use planwalk_lang::{Number, Type, Value};
+use planwalk_lang::{Gather, Number, Type, Value};
 use planwalk_view::{BehavesLike, SavedChange, Scenario};
 use rmpv::Value as Packed;
 use serde::Serialize;
@@ -61,7 +61,7 @@ pub fn set_variables(values: BTreeMap<&str, Value>, scenario: &mut Scenario) {
         .iter()
         .flat_map(|config| config.root().declarations.variables())
         .map(|it| (&*it.name, it))
-        .collect();
+        .gather();
     let mut rest = BTreeMap::new();
     for (name, value) in &values {
         match declared.get(name).and_then(|variable| flag_text(variable, value)) {

@@ -1,7 +1,7 @@
 //! What is hidden from a report.
 
-use planwalk_core::Change;
-use planwalk_lang::{Marks, PathStep, Value};
+use planwalk_core::{Change, Plan};
+use planwalk_lang::{Marks, Value};
 
 /// What stands in place of a sensitive value.
 pub const MASK: &str = "(sensitive value)";
@@ -15,29 +15,14 @@ pub enum Masking {
 
 impl Masking {
     /// The object before and after, marked sensitive exactly where it is to be hidden.
-    pub(crate) fn sides(self, change: &Change) -> [Value; 2] {
-        let mut sides = [&change.before, &change.after].map(|side| self.apply(side));
-        if sides.iter().all(|side| !side.deep_marks().sensitive) {
-            return sides;
+    pub(crate) fn sides(self, plan: &Plan, change: &Change) -> [Value; 2] {
+        let sides = [&change.before, &change.after];
+        if self == Self::Revealed {
+            return sides.map(Value::unmarked_deep);
         }
-        // A value that is a secret on one side must not show on the other.
-        let mut paths: Vec<_> = sides.iter().flat_map(Value::sensitive_paths).collect();
-        if &*change.address.resource.name.kind == "terraform_data" {
-            // `output` is a copy of `input`, which Terraform itself leaves unmarked.
-            let inputs = paths.iter().filter(|path| path.first().and_then(PathStep::name) == Some("input"));
-            let outputs: Vec<_> =
-                inputs.map(|path| [&[PathStep::Attr("output".into())], &path[1..]].concat()).collect();
-            paths.extend(outputs);
-        }
-        for side in &mut sides {
-            for path in &paths {
-                let part = path.iter().try_fold(&*side, Value::step);
-                if part.is_some_and(|part| !part.marks.sensitive && part.is_known() && !part.is_null()) {
-                    *side = side.mark_path(path, Marks::SENSITIVE);
-                }
-            }
-        }
-        sides
+        // A value that is a secret on one side must not show on the other, and neither must a copy of it.
+        let shared = with_each_others_marks(sides.map(Value::clone));
+        with_each_others_marks(shared.map(|side| plan.with_copies_marked(change, &side)))
     }
 
     pub(crate) fn output(self, value: &Value, sensitive: bool) -> Value {
@@ -50,4 +35,14 @@ impl Masking {
             Self::Revealed => value.unmarked_deep(),
         }
     }
+}
+
+fn with_each_others_marks(sides: [Value; 2]) -> [Value; 2] {
+    let paths: Vec<_> = sides.iter().flat_map(Value::sensitive_paths).collect();
+    sides.map(|side| {
+        let shows = |part: &Value| !part.marks.sensitive && part.is_known() && !part.is_null();
+        let open: Vec<_> =
+            paths.iter().filter(|path| path.iter().try_fold(&side, Value::step).is_some_and(shows)).collect();
+        side.mark_paths(&open, Marks::SENSITIVE)
+    })
 }

@@ -2,6 +2,8 @@
 
 mod steps;
 
+use std::borrow::Cow;
+
 use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 use planwalk_lang::{Diagnostic, Memo, Severity, Str, Value};
@@ -109,10 +111,8 @@ pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
 impl<'a> Applier<'a> {
     fn new(plan: &'a Plan) -> Self {
         let seed = plan.prior.seed().derive("apply");
-        let mut world = World::new(&plan.setting, Phase::Apply(seed), plan.values.clone());
-        if plan.mode != PlanMode::Normal {
-            world.condition_severity = Severity::Warning;
-        }
+        let mut world = World::new(&plan.setting, Phase::Apply(seed), Cow::Borrowed(&plan.values));
+        world.condition_severity = plan.mode.condition_severity();
         let ancestry = Ancestry::new(&plan.config, false, FxHashMap::default());
         Self {
             plan,

@@ -31,15 +31,13 @@ impl<'a> Applier<'a> {
             return Ok(());
         }
         let subject = self.locate(change)?;
-        let outcome =
-            self.frame(subject).check_preconditions(&subject.block.resource.lifecycle.preconditions);
-        self.world.report(outcome)?;
+        self.check_preconditions(subject)?;
         let config = subject.block.evaluate(&self.frame(subject))?;
         let value = match result.step.verb {
             Verb::Read => self.read(subject, &config, result, fault)?,
             _ => self.write(subject, &config, result, fault)?,
         };
-        self.world.values.set_object(
+        self.world.values.to_mut().set_object(
             subject.instance,
             subject.block.item,
             change.address.key.clone(),
@@ -50,10 +48,14 @@ impl<'a> Applier<'a> {
 
     pub fn check_unchanged(&mut self, change: ChangeId) -> Result<(), Diagnostic> {
         let subject = self.locate(self.plan.change(change))?;
+        self.check_preconditions(subject)?;
+        self.check_postconditions(subject, &subject.change.after)
+    }
+
+    fn check_preconditions(&mut self, subject: Subject) -> Result<(), Diagnostic> {
         let outcome =
             self.frame(subject).check_preconditions(&subject.block.resource.lifecycle.preconditions);
-        self.world.report(outcome)?;
-        self.check_postconditions(subject, &subject.change.after)
+        self.world.report(outcome)
     }
 
     fn check_postconditions(&mut self, subject: Subject, value: &Value) -> Result<(), Diagnostic> {
@@ -67,16 +69,21 @@ impl<'a> Applier<'a> {
         let plan = self.plan;
         for read in plan.reads.iter().filter(|read| !read.is_known && plan.mode == PlanMode::Normal) {
             let (address, block) = (&read.address, plan.setting.blocks.get(read.item));
-            let value = self.made_up_result(block, address, &read.value);
+            let value = self.made_up_result(block, address, &unknown_as_null(&read.value));
             self.state.set_current(address, &block.provider, block.resource_type.encode(&value));
             if let Some(instance) = self.world.values.find_instance(&plan.config, address.module()) {
-                self.world.values.set_object(instance, read.item, address.key.clone(), value);
+                self.world.values.to_mut().set_object(instance, read.item, address.key.clone(), value);
             }
         }
     }
 
-    fn made_up_result(&self, block: &PreparedBlock, address: &InstanceAddr, unread: &Value) -> Value {
-        copy_marks(unread, block.resource_type.complete(&unread.unmarked_deep(), self.seed.derive(address)))
+    /// It starts from what the provider would plan, or the next plan would take it for another read's result.
+    fn made_up_result(&self, block: &PreparedBlock, address: &InstanceAddr, config: &Value) -> Value {
+        let planned = propose(&self.world, &self.plan.providers, block, None, config).value;
+        copy_marks(
+            &planned,
+            block.resource_type.complete(&planned.unmarked_deep(), self.seed.derive(address)),
+        )
     }
 
     fn read(
@@ -92,7 +99,7 @@ impl<'a> Applier<'a> {
         let value = data::read(&self.world, &self.plan.providers, block, address, config, last, self.seed)
             .unwrap_or_else(|| {
                 self.world.diagnostics.push(data::unknown_result(address, block));
-                self.made_up_result(block, address, &data::unread(block, config))
+                self.made_up_result(block, address, config)
             });
         self.state.set_current(
             address,

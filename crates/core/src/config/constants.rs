@@ -83,10 +83,7 @@ impl Scope for InModule<'_> {
         let reference = Reference::parse(traversal)?;
         let value = match &reference.subject {
             Subject::Declared(name) => module.find(name).map_or(Ok(None), |item| self.item(item))?,
-            Subject::ModuleFolder if !module.folder.is_empty() => Some(Value::string(module.folder.clone())),
-            Subject::ModuleFolder | Subject::RootFolder => Some(Value::string(".")),
-            Subject::WorkingFolder => Some(Value::string(self.working_directory())),
-            _ => None,
+            other => other.folder(module, &self.config.sources),
         };
         value.map(|value| (value, reference.used)).ok_or_else(|| {
             let detail = format!(
@@ -102,11 +99,11 @@ impl Scope for InModule<'_> {
     }
 
     fn read_file(&self, path: &str) -> Option<Rc<[u8]>> {
-        self.config.sources.file_system().read(&self.config.sources.locate(path))
+        self.config.sources.read_named(path)
     }
 
     fn list_files(&self, folder: &str) -> Vec<String> {
-        self.config.sources.files_below(&self.config.sources.locate(folder))
+        self.config.sources.files_below(folder)
     }
 
     fn working_directory(&self) -> &str {

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Str};
+use planwalk_lang::{Diagnostic, Gather, Str};
 use rustc_hash::FxHashMap;
 
 use super::call_checks::check_call;
@@ -30,6 +30,7 @@ impl Config {
             items: Vec::new(),
             links: Links::default(),
             blocks: FxHashMap::default(),
+            source_bytes: 0,
         };
         let mut loader = Loader {
             config,
@@ -41,7 +42,8 @@ impl Config {
         };
         let root = loader.declarations("").unwrap_or_default();
         let outcome = loader.add_module(ModulePath::default(), "".into(), root, None);
-        let Loader { mut config, mut errors, .. } = loader;
+        let Loader { mut config, mut errors, bytes_read, .. } = loader;
+        config.source_bytes = bytes_read.get();
         errors.extend(outcome.err());
         if !errors.is_empty() {
             return Err(errors.into());
@@ -174,7 +176,7 @@ impl Loader<'_> {
         let installed = self.installed.get_or_init(|| {
             let manifest =
                 Manifest::parse(&self.config.sources.file_system().read(MANIFEST).unwrap_or_default());
-            manifest.modules.into_iter().map(|module| (module.key, module.dir)).collect()
+            manifest.modules.into_iter().map(|module| (module.key, module.dir)).gather()
         });
         let key = path.names().map(|name| &**name).collect::<Vec<_>>().join(".");
         installed.get(&key).map(|folder| normalize_path(folder))

@@ -4,6 +4,7 @@ mod call;
 mod call_checks;
 mod constants;
 mod declarations;
+pub(crate) mod dynamic;
 mod files;
 mod items;
 mod keyed_address;
@@ -45,6 +46,8 @@ pub struct Config {
     pub items: Vec<Item>,
     pub links: Links,
     blocks: FxHashMap<BlockAddr, ItemId>,
+    /// The size of its files, which variable files add to.
+    pub(crate) source_bytes: usize,
 }
 
 /// An index into [`Config::modules`].
@@ -111,14 +114,6 @@ impl Config {
     /// The module at a path, whose keys are left aside.
     pub fn find_module(&self, path: &ModulePath) -> Option<ModuleId> {
         path.names().try_fold(ModuleId::ROOT, |module, name| self.module(module).child(name))
-    }
-
-    /// The module at a path or, if that is gone, the last one on the way there.
-    pub(crate) fn nearest_module(&self, path: &ModulePath) -> ModuleId {
-        let descend = |module: &mut ModuleId, name: &Str| {
-            self.module(*module).child(name).inspect(|child| *module = *child)
-        };
-        path.names().scan(ModuleId::ROOT, descend).last().unwrap_or(ModuleId::ROOT)
     }
 
     /// A module, its caller, and so on up to the root.

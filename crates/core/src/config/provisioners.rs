@@ -95,7 +95,7 @@ fn outlives_configuration(reference: &Traversal) -> bool {
     }
 }
 
-fn keyword(reader: &mut Reader, name: &str, choices: [&'static str; 2]) -> Option<&'static str> {
+fn keyword(reader: &mut Reader, name: &'static str, choices: [&'static str; 2]) -> Option<&'static str> {
     let expr = reader.expr(name)?;
     let word = reader.reference(&expr)?.to_string();
     let found = choices.into_iter().find(|choice| *choice == word);

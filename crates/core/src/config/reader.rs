@@ -45,13 +45,15 @@ impl Definition {
 
 /// A `dynamic` block counts as the type that it makes.
 fn produced_type(block: &Block) -> &str {
-    block.labels.first().filter(|_| &*block.kind == "dynamic").map_or(&block.kind, |(label, _)| label)
+    super::dynamic::made_type(block).unwrap_or(&block.kind)
 }
 
 pub(crate) struct Reader<'a> {
     pub attributes: Vec<Attribute>,
     blocks: Vec<Block>,
     block_types: BlockTypes,
+    /// The arguments that were asked for and are not there, of which a leftover may be a misspelling.
+    absent: Vec<&'static str>,
     pub header: Span,
     end: Option<Span>,
     pub errors: &'a mut Vec<Diagnostic>,
@@ -92,6 +94,7 @@ impl<'a> Reader<'a> {
             attributes: content.attributes,
             blocks: content.blocks,
             block_types,
+            absent: Vec::new(),
             header,
             end: content.end,
             errors,
@@ -107,16 +110,19 @@ impl<'a> Reader<'a> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    pub fn take(&mut self, name: &str) -> Option<Attribute> {
-        let at = self.attributes.iter().position(|attribute| &*attribute.name == name)?;
-        Some(self.attributes.remove(at))
+    pub fn take(&mut self, name: &'static str) -> Option<Attribute> {
+        let at = self.attributes.iter().position(|attribute| &*attribute.name == name);
+        if at.is_none() && !self.attributes.is_empty() {
+            self.absent.push(name);
+        }
+        Some(self.attributes.remove(at?))
     }
 
-    pub fn expr(&mut self, name: &str) -> Option<Expr> {
+    pub fn expr(&mut self, name: &'static str) -> Option<Expr> {
         self.take(name).map(|attribute| attribute.expr)
     }
 
-    pub fn required(&mut self, name: &str) -> Option<Expr> {
+    pub fn required(&mut self, name: &'static str) -> Option<Expr> {
         let found = self.expr(name).ok_or_else(|| missing_argument(name, self.end.unwrap_or(self.header)));
         self.keep(found)
     }
@@ -135,21 +141,21 @@ impl<'a> Reader<'a> {
         self.constant(expr, &Type::String)?.as_str().map(Str::from)
     }
 
-    pub fn optional_text(&mut self, name: &str) -> Option<Str> {
+    pub fn optional_text(&mut self, name: &'static str) -> Option<Str> {
         self.expr(name).and_then(|expr| self.text(&expr))
     }
 
-    pub fn flag(&mut self, name: &str) -> Option<super::Flag> {
+    pub fn flag(&mut self, name: &'static str) -> Option<super::Flag> {
         let attribute = self.take(name)?;
         let value = self.constant(&attribute.expr, &Type::Bool)?.as_bool()?;
         Some(super::Flag { value, span: attribute.span })
     }
 
-    pub fn is_set(&mut self, name: &str) -> bool {
+    pub fn is_set(&mut self, name: &'static str) -> bool {
         self.flag(name).is_some_and(|flag| flag.value)
     }
 
-    pub fn list(&mut self, name: &str) -> Vec<Expr> {
+    pub fn list(&mut self, name: &'static str) -> Vec<Expr> {
         let Some(expr) = self.expr(name) else { return Vec::new() };
         self.list_of(name, &expr)
     }
@@ -187,7 +193,8 @@ impl<'a> Reader<'a> {
     pub fn finish(self) {
         for attribute in &self.attributes {
             let is_block = labels_of(self.block_types, &attribute.name).is_some();
-            self.errors.push(unexpected_argument(attribute, is_block));
+            let error = unexpected_argument(attribute, is_block);
+            self.errors.push(suggest(error, &attribute.name, self.absent.iter().copied()));
         }
         let known = || self.block_types.iter().map(|(kind, _)| *kind);
         self.errors.extend(

@@ -29,6 +29,7 @@ pub struct Import {
     pub id: Option<Expr>,
     pub identity: Option<Expr>,
     pub for_each: Option<Expr>,
+    pub(crate) provider: Option<(ProviderName, Span)>,
 }
 
 impl Moved {
@@ -82,7 +83,7 @@ impl Removed {
     }
 }
 
-fn read_pattern(reader: &mut Reader, name: &str) -> Option<(Pattern, Span)> {
+fn read_pattern(reader: &mut Reader, name: &'static str) -> Option<(Pattern, Span)> {
     let expr = reader.required(name)?;
     let traversal = expr.as_traversal().ok_or_else(|| not_an_address(&expr));
     reader
@@ -102,11 +103,11 @@ impl Import {
         if id.is_some() == identity.is_some() {
             reader.error(block.header, "Invalid import block", "It needs either id or identity.");
         }
-        if let Some(expr) = reader.expr("provider") {
-            ProviderName::read(&expr, &mut reader);
-        }
+        let provider = reader
+            .expr("provider")
+            .and_then(|expr| Some((ProviderName::read(&expr, &mut reader)?, expr.span())));
         reader.finish();
-        Some(Self { header: block.header, to: to?, id, identity, for_each })
+        Some(Self { header: block.header, to: to?, id, identity, for_each, provider })
     }
 
     pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {

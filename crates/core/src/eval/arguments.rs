@@ -8,6 +8,7 @@ use planwalk_lang::{
 
 use super::Frame;
 use super::scope::BlockIterator;
+use crate::config::dynamic;
 use crate::config::reader::{Reader, missing_argument, suggest, unexpected_argument, unexpected_block};
 use crate::provider::{AttributeSchema, NestedBlock, Nesting, Schema};
 
@@ -30,11 +31,6 @@ struct Dynamic {
     for_each: Expr,
     iterator: Str,
     label: Option<Expr>,
-}
-
-/// The label counts of a schema's nested blocks, and of `dynamic`.
-pub(super) fn block_labels(schema: &Schema) -> impl Fn(&str) -> Option<usize> {
-    |name| if name == "dynamic" { Some(1) } else { schema.block_labels(name) }
 }
 
 impl Arguments {
@@ -171,18 +167,18 @@ fn evaluate_attribute(
 
 impl Nested {
     fn read(block: &Block, outer: &Schema, errors: &mut Vec<Diagnostic>) -> Result<(Str, Self), Diagnostic> {
-        let is_dynamic = &*block.kind == "dynamic";
-
-        let kind = if is_dynamic { &block.labels[0].0 } else { &block.kind };
+        let made_type = dynamic::made_type(block);
+        let kind = made_type.unwrap_or(&block.kind);
         let schema = &(outer.block(kind))
             .ok_or_else(|| unexpected_block(&Block { kind: kind.clone(), ..block.clone() }, outer.has(kind)))?
             .schema;
-        let (dynamic, body) = if is_dynamic {
+        let (dynamic, body) = if made_type.is_some() {
             Dynamic::read(block, errors).map(|(it, body)| (Some(it), body))?
         } else {
             (None, block.clone())
         };
-        let arguments = Arguments::read(body.body.content(block_labels(schema)), body.header, schema, errors);
+        let content = body.body.content(|name| schema.written_labels(name));
+        let arguments = Arguments::read(content, body.header, schema, errors);
         Ok((
             kind.clone(),
             Self { label: body.labels.first().map(|(label, _)| label.clone()), body: arguments, dynamic },
@@ -258,8 +254,8 @@ impl Frame<'_> {
         let mut nested: BTreeMap<Str, Vec<(Option<Str>, Value)>> = BTreeMap::new();
         let body = |block: &Block, frame: &Frame| frame.evaluate_freeform(&block.body.content(|_| None));
         for block in &content.blocks {
-            match block.labels.first().filter(|_| &*block.kind == "dynamic") {
-                Some((kind, _)) => {
+            match dynamic::made_type(block) {
+                Some(kind) => {
                     let (dynamic, inner) = Dynamic::read(block, &mut Vec::new())?;
                     let objects = nested.entry(kind.clone()).or_default();
                     dynamic.repeat(

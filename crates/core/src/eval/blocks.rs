@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Str, Value};
+use planwalk_lang::{Diagnostic, Gather, Str, Value};
 use rustc_hash::FxHashMap;
 
-use super::arguments::{Arguments, block_labels};
+use super::arguments::Arguments;
 use super::{Frame, World};
 use crate::State;
 use crate::address::{Mode, ResourceName};
-use crate::config::{Config, ItemId, Resource};
+use crate::config::{Config, ItemId, KeyedAddress, Resource};
 use crate::provider::{
     Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage,
 };
@@ -33,6 +33,8 @@ pub(crate) struct PreparedBlock {
     pub resource: Rc<Resource>,
     pub resource_type: Rc<ResourceType>,
     pub provider: Rc<ProviderConfigAddr>,
+    /// `replace_triggered_by`
+    pub triggers: Vec<KeyedAddress>,
     provider_block: Option<ItemId>,
     arguments: Arguments,
 }
@@ -53,7 +55,7 @@ impl Blocks {
             .filter_map(|(id, it)| {
                 Some((id, (it, config.resolve_provider(config.item(id).module, &it.provider).ok()?)))
             })
-            .collect();
+            .gather();
         let mut usages = Usages::default();
         for (resource, (provider, _)) in resolved.values() {
             usages.of(&provider.source, &resource.name).blocks.push(Rc::clone(resource));
@@ -76,7 +78,7 @@ impl Blocks {
             .into_iter()
             .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage, evidence)));
         let mut blocks =
-            Self { prepared: FxHashMap::default(), types: types.collect(), missed: RefCell::default() };
+            Self { prepared: FxHashMap::default(), types: types.gather(), missed: RefCell::default() };
 
         let mut errors = Vec::new();
         for (item, (resource, (provider, provider_block))) in resolved {
@@ -86,15 +88,26 @@ impl Blocks {
             };
             let schema = &resource_type.schema;
             let arguments = Arguments::read(
-                resource.arguments(&block_labels(schema)),
+                resource.arguments(&|name| schema.written_labels(name)),
                 resource.header(),
                 schema,
                 &mut errors,
             );
+            let triggers = resource.lifecycle.replace_triggered_by.iter().map(KeyedAddress::read);
+            let triggers =
+                triggers.filter_map(|read| read.map_err(|error| errors.push(error)).ok()).collect();
             let (resource, provider) = (resource.clone(), Rc::new(provider));
             blocks.prepared.insert(
                 item,
-                PreparedBlock { item, resource, resource_type, provider, provider_block, arguments },
+                PreparedBlock {
+                    item,
+                    resource,
+                    resource_type,
+                    provider,
+                    triggers,
+                    provider_block,
+                    arguments,
+                },
             );
         }
         if errors.is_empty() {

@@ -1,6 +1,6 @@
 //! Validations, preconditions, postconditions and assertions.
 
-use planwalk_lang::{Diagnostic, Severity, Type};
+use planwalk_lang::{Diagnostic, Severity, Type, Value};
 
 use super::{Frame, Phase};
 use crate::config::Condition;
@@ -14,13 +14,19 @@ impl Frame<'_> {
         severity: Severity,
     ) -> Result<(), Diagnostic> {
         conditions.iter().try_for_each(|condition| {
-            match self.failure_message(condition)?.filter(|_| self.world.phase != Phase::Validate) {
-                Some(message) => {
-                    Err(Diagnostic { severity, ..Diagnostic::error(summary, message) }
-                        .at(condition.test.span()))
-                }
-                None => Ok(()),
+            let (fails, message) = self.evaluate_condition(condition)?;
+            if self.world.phase == Phase::Validate {
+                return Ok(());
             }
+            // Unlike in a variable's validation, a faulty message counts even while the condition holds.
+            let message = as_message(&message).map_err(|why| {
+                Diagnostic::error("Invalid error message", why).at(condition.message.span())
+            })?;
+            if !fails {
+                return Ok(());
+            }
+            Err(Diagnostic { severity, ..Diagnostic::error(summary, shown(&message)) }
+                .at(condition.test.span()))
         })
     }
 
@@ -34,6 +40,12 @@ impl Frame<'_> {
 
     /// The author's message if the condition is false.
     pub fn failure_message(&self, condition: &Condition) -> Result<Option<String>, Diagnostic> {
+        let (fails, message) = self.evaluate_condition(condition)?;
+        Ok(fails.then(|| as_message(&message).map_or_else(|why| why, |message| shown(&message))))
+    }
+
+    /// Whether it is known to be false, and its message.
+    fn evaluate_condition(&self, condition: &Condition) -> Result<(bool, Value), Diagnostic> {
         let invalid =
             |detail: String| Diagnostic::error("Invalid condition", detail).at(condition.test.span());
         let result = self.evaluate(&condition.test)?;
@@ -44,16 +56,20 @@ impl Frame<'_> {
         let result = result
             .convert(&Type::Bool)
             .map_err(|why| invalid(format!("A condition is true or false: {why}.")))?;
-        if result.as_bool() != Some(false) {
-            return Ok(None);
-        }
-        if !message.deep_marks().is_empty() {
-            return Ok(Some("The error message holds a sensitive value, so it is not shown.".to_owned()));
-        }
-        let text = message
-            .convert(&Type::String)
-            .ok()
-            .and_then(|text| text.as_str().map(|text| text.trim().to_owned()));
-        Ok(Some(text.unwrap_or_else(|| "The error message is not known yet.".to_owned())))
+        Ok((result.as_bool() == Some(false), message))
     }
+}
+
+fn as_message(message: &Value) -> Result<Value, String> {
+    let text = message.convert(&Type::String).ok().filter(|text| !text.is_null());
+    text.ok_or_else(|| format!("An error_message is a string, not {}.", message.describe()))
+}
+
+fn shown(message: &Value) -> String {
+    match message.as_str() {
+        _ if !message.marks.is_empty() => "The error message holds a sensitive value, so it is not shown.",
+        Some(text) => text.trim(),
+        None => "The error message is not known yet.",
+    }
+    .to_owned()
 }

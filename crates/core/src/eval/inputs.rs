@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Diagnostic, Sort, Span, Str, Value, parse_expression};
+use planwalk_lang::{Diagnostic, Gather, Sort, Span, Str, Value, parse_expression};
 
 use crate::config::reader::unexpected_block;
 use crate::config::{Config, ItemKind, Name, Variable, parse_source};
@@ -15,7 +15,7 @@ pub(crate) type RootInputs = BTreeMap<Str, (Value, Option<Span>)>;
 
 enum Raw<'a> {
     Text(&'a str),
-    Typed(Value, Option<Span>),
+    Typed(Value, Span),
 }
 
 /// Faults go to `diagnostics`, and leave their variable without a value.
@@ -32,6 +32,7 @@ pub(crate) fn collect_inputs(
         .filter(is_environment)
         .chain(&automatic)
         .chain(inputs.iter().filter(|it| !is_environment(it)));
+    let bytes_read = Cell::new(config.source_bytes);
     let mut winners: BTreeMap<Str, Raw> = BTreeMap::new();
     for input in ordered {
         match input {
@@ -43,20 +44,18 @@ pub(crate) fn collect_inputs(
             Input::Environment { name, text } | Input::Flag { name, text } => {
                 drop(winners.insert(name.as_str().into(), Raw::Text(text)))
             }
-            Input::Value { name, value } => {
-                drop(winners.insert(name.as_str().into(), Raw::Typed(value.clone(), None)))
-            }
-            Input::File { path } => winners.extend(read_file(config, path, diagnostics)),
+
+            Input::File { path } => winners.extend(read_file(config, path, &bytes_read, diagnostics)),
         }
     }
     let typed = |(name, raw): (Str, Raw)| match (declared(config, &name)?, raw) {
-        (_, Raw::Typed(value, span)) => Some((name, (value, span))),
+        (_, Raw::Typed(value, span)) => Some((name, (value, Some(span)))),
         (variable, Raw::Text(text)) => parse_text(config, variable, text)
             .map_err(|error| diagnostics.push(error))
             .ok()
             .map(|value| (name, (value, None))),
     };
-    winners.into_iter().filter_map(typed).collect()
+    winners.into_iter().filter_map(typed).gather()
 }
 
 fn declared<'a>(config: &'a Config, name: &str) -> Option<&'a Variable> {
@@ -79,8 +78,13 @@ fn automatic_files(config: &Config) -> Vec<String> {
     files.into_iter().map(|(_, name)| name).collect()
 }
 
-fn read_file(config: &Config, path: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<(Str, Raw<'static>)> {
-    let parsed = parse_source(&config.sources, &normalize_path(path), &Cell::new(0));
+fn read_file(
+    config: &Config,
+    path: &str,
+    bytes_read: &Cell<usize>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<(Str, Raw<'static>)> {
+    let parsed = parse_source(&config.sources, &normalize_path(path), bytes_read);
     let Ok((body, _)) = parsed.map_err(|errors| diagnostics.extend(errors)) else { return Vec::new() };
     let content = body.content(|_| None);
     diagnostics.extend(content.errors);
@@ -97,7 +101,7 @@ fn read_file(config: &Config, path: &str, diagnostics: &mut Vec<Diagnostic>) -> 
             continue;
         }
         match evaluate_constant(&attribute.expr) {
-            Ok(value) => found.push((attribute.name, Raw::Typed(value, Some(attribute.expr.span())))),
+            Ok(value) => found.push((attribute.name, Raw::Typed(value, attribute.expr.span()))),
             Err(error) => diagnostics.push(error),
         }
     }
@@ -115,14 +119,12 @@ fn parse_text(config: &Config, variable: &Variable, text: &str) -> Result<Value,
     let file = config.sources.add(&format!("<value for var.{name}>"), shown.into());
     let parsed = parse_expression(file, text).map_err(|errors| errors.into_iter().next());
     parsed.and_then(|expr| evaluate_constant(&expr).map_err(Some)).map_err(|cause| {
-        let error = Diagnostic::error(
-            format!("Invalid value for var.{name}"),
-            "It is not a constant HCL expression.",
-        );
-        let error = error.hint("Write it as in a variable file, such as [\"a\", \"b\"] or { size = 2 }.");
-        match cause.filter(|_| !variable.sensitive) {
-            Some(cause) => Diagnostic { detail: cause.detail, span: cause.span, ..error },
-            None => error.at(Span { file, start: 0, end: 0 }),
-        }
+        let ty = variable.ty();
+        let example = if ty.is_keyed() { "{ size = \"small\" }" } else { "[\"a\", \"b\"]" };
+        let detail = format!("It has the type {ty}, so write it as in a variable file, such as {example}.");
+        let span = cause.and_then(|cause| cause.span).filter(|_| !variable.sensitive);
+        Diagnostic::error(format!("Invalid value for var.{name}"), detail)
+            .at(span.unwrap_or(Span { file, start: 0, end: 0 }))
+            .hint("Strings need double quotes. In a shell, put single quotes around the whole value.")
     })
 }

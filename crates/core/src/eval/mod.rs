@@ -9,12 +9,13 @@ mod repetition;
 mod scope;
 mod values;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 pub(crate) use blocks::{Blocks, PreparedBlock};
 pub(crate) use inputs::{RootInputs, collect_inputs};
 use planwalk_lang::{Budget, Diagnostic, Severity, Str};
-pub(crate) use repetition::Each;
+pub(crate) use repetition::{Each, NOT_KNOWN_YET};
 pub(crate) use scope::Frame;
 pub(crate) use values::{InstanceId, Values};
 
@@ -45,7 +46,8 @@ pub(crate) struct World<'a> {
     pub config: &'a Config,
     pub setting: &'a Setting,
     pub phase: Phase,
-    pub values: Values,
+    /// Borrowed where a finished plan is only asked for values.
+    pub values: Cow<'a, Values>,
     /// How much a failed precondition or postcondition counts.
     pub condition_severity: Severity,
     pub diagnostics: Vec<Diagnostic>,
@@ -54,7 +56,7 @@ pub(crate) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(setting: &'a Setting, phase: Phase, values: Values) -> Self {
+    pub fn new(setting: &'a Setting, phase: Phase, values: Cow<'a, Values>) -> Self {
         Self {
             config: &setting.config,
             setting,

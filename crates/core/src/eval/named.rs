@@ -33,7 +33,7 @@ impl World<'_> {
                 }
                 ItemKind::Resource(_) | ItemKind::Action(_) | ItemKind::ModuleEnd(..) => continue,
             };
-            self.values.set_named(self.config, instance, item, value);
+            self.values.to_mut().set_named(self.config, instance, item, value);
         }
         Ok(())
     }
@@ -48,7 +48,7 @@ impl World<'_> {
         let so_far = if self.phase == Phase::Plan { self.values.instance_count() } else { 0 };
         for each in self.frame(parent).expand(&call.repetition, so_far)? {
             let path = self.values.instance(parent).path.child(call.name.clone(), each.key.clone());
-            self.values.set_child(item, ModuleInstance { module, path, parent, each });
+            self.values.to_mut().set_child(item, ModuleInstance { module, path, parent, each });
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl World<'_> {
 
         let marks = Marks { sensitive: variable.sensitive, ephemeral: variable.ephemeral };
         let value = value.with_marks(marks);
-        self.values.set_named(self.config, instance, item, value.clone());
+        self.values.to_mut().set_named(self.config, instance, item, value.clone());
         for validation in &variable.validations {
             if let Some(message) = self.frame(instance).failure_message(validation)? {
                 let rule = self.config.sources.describe(validation.header);
@@ -157,6 +157,6 @@ impl World<'_> {
     }
 
     fn provider(&self, instance: InstanceId, provider: &Provider) -> Result<Value, Diagnostic> {
-        Ok(self.frame(instance).evaluate_freeform(&provider.arguments(&|_| None))?.unmarked_deep())
+        self.frame(instance).evaluate_freeform(&provider.arguments(&|_| None))
     }
 }

@@ -7,6 +7,9 @@ use crate::address::Key;
 use crate::config::Repetition;
 use crate::limits::MAX_INSTANCES;
 
+/// How the summary ends where `count` or `for_each` is unknown.
+pub(crate) const NOT_KNOWN_YET: &str = "is not known yet";
+
 /// One instance's key and, under `for_each`, its value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Each {
@@ -100,7 +103,7 @@ impl Frame<'_> {
         let detail =
             "It depends on a value that only the apply will give, so the instances cannot be planned.";
         let hint = "Base it on values in the configuration, or first apply what it depends on with --target.";
-        Err(Diagnostic::error(format!("{argument} is not known yet"), detail).hint(hint))
+        Err(Diagnostic::error(format!("{argument} {NOT_KNOWN_YET}"), detail).hint(hint))
     }
 }
 

@@ -57,7 +57,15 @@ impl Frame<'_> {
         let repeats = |repetition: &Repetition| repetition.expr().is_some();
         match &config.item(item).kind {
             ItemKind::Resource(resource) if validating && repeats(&resource.repetition) => None,
-            ItemKind::ModuleStart(call, _) if validating && repeats(&call.repetition) => None,
+            ItemKind::ModuleStart(call, module) if validating && repeats(&call.repetition) => {
+                let output = |item: &ItemId| match &config.item(*item).kind {
+                    ItemKind::Output(output) => Some((output.name.clone(), Type::Any)),
+                    _ => None,
+                };
+                let outputs = Type::object(config.module(*module).outputs.iter().filter_map(output));
+                let is_counted = matches!(call.repetition, Repetition::Count(_));
+                Some(Value::unknown(if is_counted { Type::list(outputs) } else { Type::map(outputs) }))
+            }
             ItemKind::Resource(resource) => {
                 let ty = &setting.blocks.get(item).resource_type.schema.ty;
                 Some(match validating {
@@ -114,9 +122,9 @@ impl Scope for Frame<'_> {
             Subject::CountIndex | Subject::EachKey => self.each.and_then(|each| each.key.to_value()),
             Subject::EachValue => self.each.and_then(|each| each.value.clone()),
             Subject::Own => self.own.cloned(),
-            Subject::ModuleFolder if !module.folder.is_empty() => Some(Value::string(module.folder.clone())),
-            Subject::ModuleFolder | Subject::RootFolder => Some(Value::string(".")),
-            Subject::WorkingFolder => Some(Value::string(config.sources.file_system().working_folder())),
+            Subject::ModuleFolder | Subject::RootFolder | Subject::WorkingFolder => {
+                reference.subject.folder(module, &config.sources)
+            }
             Subject::Workspace => Some(Value::string(setting.workspace.clone())),
             Subject::Applying => {
                 Some(Value::bool(matches!(phase, Phase::Apply(_))).with_marks(Marks::EPHEMERAL))
@@ -126,13 +134,11 @@ impl Scope for Frame<'_> {
     }
 
     fn read_file(&self, path: &str) -> Option<Rc<[u8]>> {
-        let sources = &self.world.config.sources;
-        sources.file_system().read(&sources.locate(path))
+        self.world.config.sources.read_named(path)
     }
 
     fn list_files(&self, folder: &str) -> Vec<String> {
-        let sources = &self.world.config.sources;
-        sources.files_below(&sources.locate(folder))
+        self.world.config.sources.files_below(folder)
     }
 
     fn working_directory(&self) -> &str {

@@ -107,6 +107,15 @@ impl Values {
         self.named.get(&(instance, item))
     }
 
+    /// The arguments of the provider blocks that hold something sensitive.
+    pub fn secret_settings(&self, config: &Config) -> Vec<Value> {
+        let providers =
+            config.item_ids().filter(|item| matches!(config.item(*item).kind, ItemKind::Provider(_)));
+        let settings = providers
+            .filter_map(|item| self.named(*self.instances_of(config.item(item).module).first()?, item));
+        settings.filter(|it| it.deep_marks().sensitive).cloned().collect()
+    }
+
     pub fn set_named(&mut self, config: &Config, instance: InstanceId, item: ItemId, value: Value) {
         self.named.insert((instance, item), value);
         if let ItemKind::Output(_) = config.item(item).kind

@@ -2,10 +2,7 @@
 
 use planwalk_lang::{Block, Content, Str, Traversal};
 
-/// In JSON, the only blocks that can be told from arguments without a schema.
-pub(super) fn dynamic_labels(name: &str) -> Option<usize> {
-    (name == "dynamic").then_some(1)
-}
+use crate::config::dynamic;
 
 /// Every reference at any depth, but for those to the iterators of `dynamic` blocks.
 pub(super) fn references(content: &Content) -> Vec<Traversal> {
@@ -14,10 +11,10 @@ pub(super) fn references(content: &Content) -> Vec<Traversal> {
 }
 
 fn block_references(block: &Block) -> Vec<Traversal> {
-    let Some((label, _)) = block.labels.first().filter(|_| &*block.kind == "dynamic") else {
-        return references(&block.body.content(dynamic_labels));
+    let Some(label) = dynamic::made_type(block) else {
+        return references(&block.body.content(dynamic::labels));
     };
-    let mut content = block.body.content(|name: &str| (name == "content").then_some(0));
+    let mut content = dynamic::parts(block);
     let mut take =
         |name: &str| content.attributes.extract_if(.., |it| &*it.name == name).next().map(|it| it.expr);
     let iterator: Option<Str> = take("iterator").and_then(|expr| expr.as_keyword());

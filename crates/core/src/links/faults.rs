@@ -4,7 +4,7 @@ use planwalk_lang::{Diagnostic, Expr, Traversal};
 
 use super::{Reference, Subject};
 use crate::config::reader::suggest;
-use crate::config::{Config, ItemKind, KeyedAddress, ModuleId, Name, Repetition};
+use crate::config::{Config, Import, ItemId, ItemKind, KeyedAddress, ModuleId, Name, Repetition};
 
 /// Keeps many misspelt names in a huge module from taking quadratic time.
 const MAX_SUGGESTIONS_SEARCHED: usize = 300;
@@ -47,4 +47,22 @@ pub fn undeclared(config: &Config, module: ModuleId, name: &Name) -> Diagnostic 
     let declared: Vec<String> = named.map(|name| name.to_string()).collect();
     let error = Diagnostic::error("Undeclared reference", format!("This module does not declare {name}."));
     suggest(error, &name.to_string(), declared.iter().map(String::as_str))
+}
+
+/// An import may only repeat the `provider` that its resource sets.
+pub fn check_import_provider(config: &Config, import: &Import, target: ItemId) -> Result<(), Diagnostic> {
+    let Some(((name, span), resource)) = import.provider.as_ref().zip(config.resource(target)) else {
+        return Ok(());
+    };
+    let detail = if config.item(target).module != ModuleId::ROOT {
+        "A resource in a module gets its provider from the module's call.".to_owned()
+    } else if resource.provider_span == resource.header() {
+        format!("{} sets no provider, so its import cannot.", resource.name)
+    } else if resource.provider != *name {
+        format!("{} uses {}, not {name}.", resource.name, resource.provider)
+    } else {
+        return Ok(());
+    };
+    let hint = "Remove this argument. An import uses its resource's provider.";
+    Err(Diagnostic::error("Invalid provider in an import", detail).at(*span).hint(hint))
 }

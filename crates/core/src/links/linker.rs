@@ -3,11 +3,11 @@
 use planwalk_lang::{Diagnostic, Expr, PathStep, Span, Traversal};
 use rustc_hash::FxHashSet;
 
-use super::body::{self, dynamic_labels};
-use super::faults::{check_context, check_trigger, undeclared};
+use super::body;
+use super::faults::{check_context, check_import_provider, check_trigger, undeclared};
 use super::{Link, LinkKind, Links, Reference, Subject};
 use crate::address::{Key, Mode, ResourceAddr};
-use crate::config::{Condition, Config, ItemId, ItemKind, ModuleId, Name, Repetition, Resource};
+use crate::config::{Condition, Config, ItemId, ItemKind, ModuleId, Name, Repetition, Resource, dynamic};
 
 pub(super) fn link(config: &Config) -> Result<Links, Vec<Diagnostic>> {
     let mut linker =
@@ -40,12 +40,20 @@ struct Site<'a> {
     has_self: bool,
     /// Whether the item may name itself here.
     may_recur: bool,
+    /// False in an action, which may use the very resource that triggers it. Its references are only checked.
+    links: bool,
 }
 
 impl<'a> Linker<'a> {
     fn add(&mut self, used: ItemId, user: ItemId, kind: LinkKind, span: Span, key: Key) {
         if self.made.insert((used, user, kind, key.clone())) {
             self.links.graph.add_edge(used, user, Link { kind, span, key });
+        }
+    }
+
+    fn refer(&mut self, site: Site, used: ItemId, span: Span, key: Key) {
+        if site.links {
+            self.add(used, site.user, site.kind, span, key);
         }
     }
 
@@ -66,8 +74,15 @@ impl<'a> Linker<'a> {
         let config = self.config;
         let module = config.item(user).module;
         let repetition = &Repetition::Single;
-        let site =
-            Site { user, module, kind: LinkKind::Reference, repetition, has_self: false, may_recur: false };
+        let site = Site {
+            user,
+            module,
+            kind: LinkKind::Reference,
+            repetition,
+            has_self: false,
+            may_recur: false,
+            links: true,
+        };
         let depends_on = Site { kind: LinkKind::DependsOn, may_recur: true, ..site };
         match &config.item(user).kind {
             ItemKind::Variable(variable) => {
@@ -89,10 +104,16 @@ impl<'a> Linker<'a> {
             }
             ItemKind::Resource(resource) => self.link_resource(site, resource),
             ItemKind::Provider(provider) => {
-                self.all(site, &body::references(&provider.arguments(&dynamic_labels)))
+                self.all(site, &body::references(&provider.arguments(&dynamic::labels)))
             }
             ItemKind::Check(check) => self.conditions(site, &check.asserts),
-            ItemKind::Action(_) | ItemKind::ModuleEnd(..) => {}
+            ItemKind::Action(action) => {
+                let (repetition, content) = action.parts();
+                let site = Site { links: false, ..site };
+                self.repetition(site, &repetition);
+                self.all(Site { repetition: &repetition, ..site }, &body::references(&content));
+            }
+            ItemKind::ModuleEnd(..) => {}
             ItemKind::ModuleStart(call, child) => {
                 self.repetition(site, &call.repetition);
                 self.all(depends_on, &call.depends_on);
@@ -116,7 +137,7 @@ impl<'a> Linker<'a> {
     fn link_resource(&mut self, outside: Site<'a>, resource: &'a Resource) {
         self.repetition(outside, &resource.repetition);
         let site = Site { repetition: &resource.repetition, ..outside };
-        self.all(site, &body::references(&resource.arguments(&dynamic_labels)));
+        self.all(site, &body::references(&resource.arguments(&dynamic::labels)));
         self.all(Site { kind: LinkKind::DependsOn, may_recur: true, ..site }, &resource.depends_on);
         self.conditions(site, &resource.lifecycle.preconditions);
         self.conditions(Site { has_self: true, ..site }, &resource.lifecycle.postconditions);
@@ -150,6 +171,7 @@ impl<'a> Linker<'a> {
                 self.errors.push(Diagnostic::error("Nothing to import into", detail).at(import.to.span));
                 continue;
             };
+            self.errors.extend(check_import_provider(self.config, import, user).err());
             self.links.imports.entry(user).or_default().push(at);
             let repetition = &import.for_each.clone().map_or(Repetition::Single, Repetition::ForEach);
             let site = Site {
@@ -159,6 +181,7 @@ impl<'a> Linker<'a> {
                 repetition,
                 has_self: false,
                 may_recur: false,
+                links: true,
             };
             import.expressions().for_each(|expr| self.expr(site, expr));
         }
@@ -202,9 +225,7 @@ impl<'a> Linker<'a> {
                 let named =
                     |name: &planwalk_lang::Str| child.find(&Name::Output(name.clone())).into_iter().collect();
                 let parts: Vec<ItemId> = attribute.map_or_else(whole, named);
-                parts
-                    .into_iter()
-                    .for_each(|part| self.add(part, site.user, site.kind, traversal.span, Key::None));
+                parts.into_iter().for_each(|part| self.refer(site, part, traversal.span, Key::None));
                 return Ok(());
             }
             ItemKind::Resource(resource) => {
@@ -218,7 +239,7 @@ impl<'a> Linker<'a> {
         }
         if used != site.user {
             let key = if config.resource(used).is_some() { key } else { Key::None };
-            self.add(used, site.user, site.kind, traversal.span, key);
+            self.refer(site, used, traversal.span, key);
         } else if !site.may_recur {
             return Err(Diagnostic::error(
                 "Reference to itself",

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub(crate) use ancestry::Ancestry;
 use petgraph::graph::DiGraph;
 use planwalk_lang::{Diagnostic, PathStep, Span, Str};
-pub use reference::{Reference, Subject};
+pub(crate) use reference::{Reference, Subject};
 
 use crate::address::Key;
 use crate::config::{Config, ItemId};
@@ -24,7 +24,7 @@ pub struct Links {
     /// Every item, each after all that it uses.
     pub sorted: Vec<ItemId>,
     /// Each place where a reference names an attribute of a resource, with the steps after it.
-    pub attribute_uses: Vec<(ItemId, Str, Vec<PathStep>, Span)>,
+    pub(crate) attribute_uses: Vec<(ItemId, Str, Vec<PathStep>, Span)>,
     /// By resource, the places of its blocks among the root module's imports.
     pub imports: BTreeMap<ItemId, Vec<usize>>,
 }

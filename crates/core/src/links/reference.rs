@@ -1,19 +1,20 @@
 //! What the start of a traversal names.
 
-use planwalk_lang::{Diagnostic, PathStep, Str, Traversal};
+use planwalk_lang::{Diagnostic, PathStep, Str, Traversal, Value};
 
+use crate::Sources;
 use crate::address::{Key, Mode, ResourceName};
-use crate::config::Name;
+use crate::config::{Module, Name};
 
 #[derive(Clone, Debug)]
-pub struct Reference {
+pub(crate) struct Reference {
     pub subject: Subject,
     /// How many steps after the root belong to the subject.
     pub used: usize,
 }
 
 #[derive(Clone, Debug)]
-pub enum Subject {
+pub(crate) enum Subject {
     Declared(Name),
     CountIndex,
     EachKey,
@@ -66,6 +67,18 @@ impl Reference {
             _ => Key::None,
         };
         (key, rest.next().and_then(|step| if let PathStep::Attr(name) = step { Some(name) } else { None }))
+    }
+}
+
+impl Subject {
+    /// The value of `path.module`, `path.root` or `path.cwd`, if it is one of those.
+    pub fn folder(&self, module: &Module, sources: &Sources) -> Option<Value> {
+        match self {
+            Self::ModuleFolder if !module.folder.is_empty() => Some(Value::string(module.folder.clone())),
+            Self::ModuleFolder | Self::RootFolder => Some(Value::string(".")),
+            Self::WorkingFolder => Some(Value::string(sources.file_system().working_folder())),
+            _ => None,
+        }
     }
 }
 

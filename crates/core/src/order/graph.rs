@@ -1,12 +1,14 @@
 //! The order of an apply: what waits for what, and by which rule.
 
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::Direction::Incoming;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use planwalk_lang::Span;
 
 use crate::address::BlockAddr;
 use crate::config::ItemId;
 use crate::links::LinkKind;
 use crate::plan::{ChangeId, Verb};
+use crate::traversal::Reached;
 
 /// An edge runs from the earlier node to the later one, which waits for it.
 pub type Graph = DiGraph<Node, Wait>;
@@ -88,6 +90,11 @@ pub enum Turn {
 impl Order {
     pub fn step(&self, node: NodeIndex) -> Option<Step> {
         self.graph[node].step()
+    }
+
+    /// A shortest chain of waits by which `then` waits for `first`. Empty if it does not.
+    pub fn path(&self, first: NodeIndex, then: NodeIndex) -> Vec<EdgeIndex> {
+        Reached::search(&self.graph, [then], Incoming).way_back(&self.graph, first)
     }
 
     /// The steps, each after all that it waits for.

@@ -1,6 +1,6 @@
 //! Reads a data source while planning, or puts the read off until apply.
 
-use petgraph::Direction::Incoming;
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
 use planwalk_lang::{Diagnostic, Marks, Span, Value};
 use rustc_hash::FxHashSet;
@@ -13,7 +13,7 @@ use crate::Failure;
 use crate::Providers;
 use crate::address::{InstanceAddr, Mode};
 use crate::config::{Config, ItemId, ItemKind};
-use crate::eval::{PreparedBlock, World};
+use crate::eval::{NOT_KNOWN_YET, PreparedBlock, World};
 use crate::links::LinkKind;
 use crate::provider::{ReadRequest, Seed};
 use crate::traversal::Reached;
@@ -74,8 +74,20 @@ impl Planner<'_> {
     }
 
     /// An error may be only for want of a result that Terraform would have read.
-    pub fn failure(&self, mut diagnostics: Vec<Diagnostic>, culprits: &[ItemId]) -> Failure {
-        let used = Reached::search(&self.world.config.links.graph, culprits.iter().copied(), Incoming);
+    /// `culprits` are the items that failed, each with the place of its error.
+    pub fn failure(&self, mut diagnostics: Vec<Diagnostic>, culprits: &[(ItemId, usize)]) -> Failure {
+        let graph = &self.world.config.links.graph;
+        let unread_items = self.reads.iter().filter(|read| !read.is_known).map(|read| read.item);
+        let users = Reached::search(graph, unread_items, Outgoing);
+        for &(item, at) in culprits {
+            let error = &mut diagnostics[at];
+            if users.contains(item) && error.summary.ends_with(NOT_KNOWN_YET) {
+                error.detail =
+                    "It depends on a data source that only Terraform can read while planning.".into();
+                error.hint = Some("Supply the data source's result, or use a saved plan.".into());
+            }
+        }
+        let used = Reached::search(graph, culprits.iter().map(|(item, _)| *item), Incoming);
         let mut unread = Vec::new();
         for read in self.reads.iter().filter(|read| !read.is_known && used.contains(read.item)) {
             let block = self.world.setting.blocks.get(read.item);
@@ -92,9 +104,7 @@ impl Planner<'_> {
     }
 
     fn arguments_after_preconditions(&mut self, subject: &Subject) -> Result<Value, Diagnostic> {
-        let outcome =
-            subject.frame(&self.world).check_preconditions(&subject.block.resource.lifecycle.preconditions);
-        self.world.report(outcome)?;
+        self.check_preconditions(subject)?;
         subject.block.evaluate(&subject.frame(&self.world))
     }
 
@@ -156,7 +166,7 @@ fn watched_items(config: &Config, data: ItemId) -> Vec<(ItemId, Span)> {
     watched
 }
 
-pub(crate) fn unread(block: &PreparedBlock, config: &Value) -> Value {
+fn unread(block: &PreparedBlock, config: &Value) -> Value {
     block
         .resource_type
         .mark_sensitive(copy_marks(config, block.resource_type.unread(&config.unmarked_deep())))
@@ -195,5 +205,5 @@ pub(crate) fn unknown_result(address: &InstanceAddr, block: &PreparedBlock) -> D
                   What uses it counts as not known.";
     Diagnostic::warning(format!("{address} cannot be read here"), detail)
         .at(block.resource.header())
-        .hint("Supply the result, on the command line with --data 'ADDRESS={\"name\": \"value\"}', or use a saved plan.")
+        .hint("Supply its result, or use a saved plan.")
 }

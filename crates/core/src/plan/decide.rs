@@ -28,23 +28,22 @@ pub(crate) fn propose(
         provider_config: block.provider_config(world),
         providers,
     });
-    let mut value = copy_marks(&config, proposal.value);
+    let value = copy_marks(&config, proposal.value);
     // What the provider carries over from the state stays as secret as it was there.
     // So does what has no schema to say whether the provider made it secret.
-    for path in prior.map(Value::sensitive_paths).unwrap_or_default() {
+    let mut carried = prior.map(Value::sensitive_paths).unwrap_or_default();
+    carried.retain(|path| {
         let attribute =
             |object: &Value| path.first().and_then(|step| object.step(step)).is_some_and(|it| !it.is_null());
         let is_inferred =
             path.first().and_then(PathStep::name).is_some_and(|name| resource_type.schema.is_inferred(name));
-        if is_inferred || (!attribute(&config) && attribute(&value)) {
-            value = value.mark_path(&path, Marks::SENSITIVE);
-        }
-    }
-    Proposal { value: resource_type.mark_sensitive(value), ..proposal }
+        is_inferred || (!attribute(&config) && attribute(&value))
+    });
+    Proposal { value: resource_type.mark_sensitive(value.mark_paths(&carried, Marks::SENSITIVE)), ..proposal }
 }
 
 pub(crate) fn copy_marks(from: &Value, to: Value) -> Value {
-    from.sensitive_paths().iter().fold(to, |value, path| value.mark_path(path, Marks::SENSITIVE))
+    to.mark_paths(&from.sensitive_paths(), Marks::SENSITIVE)
 }
 
 /// A change of sensitivity alone is an update too, since the state records it.

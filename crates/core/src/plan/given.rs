@@ -1,6 +1,7 @@
 //! A saved plan holds what the real provider decided, which beats what we work out.
 
-use planwalk_lang::Value;
+use planwalk_lang::{Value, json};
+use rustc_hash::FxHashMap;
 
 use super::decide::copy_marks;
 use super::walk::Planner;
@@ -55,7 +56,7 @@ impl Planner<'_> {
 }
 
 fn same_keys(a: &Value, b: &Value) -> bool {
-    a.fields().map(|fields| fields.len()) == b.fields().map(|fields| fields.len())
+    a.fields().zip(b.fields()).is_some_and(|(a, b)| a.keys().eq(b.keys()))
 }
 
 /// Another release of the provider may lack attributes that ours has, and that references expect.
@@ -84,13 +85,21 @@ fn contains(given: &Value, argument: &Value) -> bool {
     match (argument.items().zip(given.items()), argument.fields().zip(given.fields())) {
         _ if is_empty(argument) => true,
         _ if !argument.is_known() => !given.is_wholly_known(),
-        (Some((ours, theirs)), _) => {
-            ours.len() == theirs.len() && ours.iter().all(|a| theirs.iter().any(|b| contains(b, a)))
-        }
+        (Some((ours, theirs)), _) => ours.len() == theirs.len() && contains_each(theirs, ours),
         (_, Some((ours, theirs))) => {
             ours.len() == theirs.len()
                 && ours.iter().all(|(name, a)| theirs.get(name).is_some_and(|b| contains(b, a)))
         }
         _ => argument.convert(&given.ty()).is_ok_and(|converted| converted.same_as(given)),
     }
+}
+
+/// In any order. Most elements are found in their own place or by their text, which spares the search.
+fn contains_each(given: &[Value], arguments: &[Value]) -> bool {
+    let text = |value: &Value| value.is_wholly_known().then(|| json::to_plain(value));
+    let by_text: FxHashMap<_, _> = given.iter().filter_map(|it| Some((text(it)?, it))).collect();
+    arguments.iter().zip(given).all(|(argument, beside)| {
+        let twin = text(argument).and_then(|text| by_text.get(&text).copied());
+        twin.into_iter().chain([beside]).chain(given).any(|it| contains(it, argument))
+    })
 }

@@ -22,9 +22,7 @@ struct Prior {
 impl Planner<'_> {
     /// The value that references to the instance see.
     pub fn plan_managed(&mut self, subject: &Subject) -> Result<Option<Value>, Diagnostic> {
-        let outcome =
-            subject.frame(&self.world).check_preconditions(&subject.block.resource.lifecycle.preconditions);
-        self.world.report(outcome)?;
+        self.check_preconditions(subject)?;
         let importing = self.import(subject)?;
         let prior = self.refresh(subject, importing.is_some())?;
         if self.is_refresh_only() {

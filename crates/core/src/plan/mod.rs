@@ -5,6 +5,7 @@ pub(crate) mod data;
 pub(crate) mod decide;
 mod deposed;
 mod destroy;
+mod forgetting;
 mod given;
 mod ignore_changes;
 mod imports;
@@ -15,9 +16,11 @@ mod orphans;
 pub(crate) mod outputs;
 mod request;
 mod triggers;
+mod unmatched;
 mod validate;
 mod walk;
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
@@ -64,6 +67,8 @@ pub struct Plan {
     pub(crate) setting: Rc<Setting>,
     pub(crate) providers: Providers,
     pub(crate) values: Values,
+    /// The arguments of the provider blocks that hold something sensitive.
+    secret_settings: Vec<Value>,
     /// What the state said that each data source returned, for the reads that are steps.
     pub(crate) last_results: FxHashMap<InstanceAddr, Value>,
 }
@@ -87,11 +92,13 @@ pub fn plan(
     // A type that no catalogue describes learns attributes from the expressions that miss them.
     let mut plan = loop {
         let request = Request::new(config, state, options, providers, &evidence)?;
-        let outcome = validate::confirm(&request.setting, walk::walk(&request, state));
+        let outcome = walk::walk(&request, state);
         if !evidence.learn(request.setting.blocks.missed.take()) {
             break outcome?;
         }
     };
+    let warnings = unmatched::warnings(&plan, options);
+    plan.warnings.extend(warnings);
     if options.mode == PlanMode::Destroy {
         destroy::delete_everything(&mut plan)?;
     }
@@ -131,6 +138,11 @@ impl Plan {
         self.order.steps().find(|(_, step)| self.step_id(*step) == id).map(|(node, _)| node)
     }
 
+    /// A side of a change, also marked where the provider copies a secret. Terraform leaves such copies unmarked.
+    pub fn with_copies_marked(&self, change: &Change, side: &Value) -> Value {
+        change.resource_type.schema.mark_copies(side, &self.secret_settings)
+    }
+
     /// Whether a block is `create_before_destroy`, by its own flag or by inheritance.
     pub fn is_cbd(&self, item: ItemId) -> bool {
         self.cbd.contains(item)
@@ -158,7 +170,10 @@ impl Plan {
     /// An expression's value in a module instance, as far as the plan knows it.
     pub fn evaluate(&self, module: &ModulePath, expr: &Expr) -> Option<Value> {
         let instance = self.values.find_instance(&self.config, module)?;
-        World::new(&self.setting, Phase::Plan, self.values.clone()).frame(instance).evaluate(expr).ok()
+        World::new(&self.setting, Phase::Plan, Cow::Borrowed(&self.values))
+            .frame(instance)
+            .evaluate(expr)
+            .ok()
     }
 
     /// The type of an instance that is configured, or in [`Self::prior`].

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Span, Str};
+use planwalk_lang::{Diagnostic, Str};
 
 use super::managed::check_prevent_destroy;
 use super::walk::Planner;
 use super::{Action, Cause, Change, Reason, is_targeted};
 use crate::PlanMode;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
-use crate::config::{Config, ItemId, Name, Repetition};
+use crate::config::{ItemId, Name, Repetition};
 use crate::eval::{InstanceId, PreparedBlock};
 use crate::provider::{ProviderConfigAddr, ResourceType};
 
@@ -85,7 +85,7 @@ impl Planner<'_> {
                 (stays, &deposed, instance, self.state.object(&address, None))
             {
                 let value = self.decode(&block.resource_type, &address, object)?;
-                self.world.values.set_object(instance, block.item, address.key.clone(), value);
+                self.world.values.to_mut().set_object(instance, block.item, address.key.clone(), value);
             }
             if stays || (is_configured && deposed.is_none()) {
                 continue;
@@ -174,8 +174,7 @@ impl Planner<'_> {
         else {
             return Ok(None);
         };
-        let cause =
-            forgotten_by(self.world.config, &address.resource).map(|span| Cause { span, instance: None });
+        let cause = self.forgetting.covering(&address.resource).map(|span| Cause { span, instance: None });
         let action = if cause.is_some() { Action::Forget } else { Action::Delete };
         Ok(Some(Change {
             before: self.decode(resource_type, &address, object)?,
@@ -211,16 +210,6 @@ impl Planner<'_> {
         })
         .collect()
     }
-}
-
-/// The `removed` block with `destroy = false` that covers a resource.
-fn forgotten_by(config: &Config, resource: &ResourceAddr) -> Option<Span> {
-    let around = config.lineage(config.nearest_module(&resource.module)).map(|id| config.module(id));
-    let mut blocks =
-        around.flat_map(|module| module.declarations.removed.iter().map(move |removed| (module, removed)));
-    blocks
-        .find(|(module, it)| !it.destroy && it.from.under(&module.path).contains_block(resource))
-        .map(|(_, it)| it.header)
 }
 
 fn reason_for_key(repetition: &Repetition, key: &Key) -> Reason {

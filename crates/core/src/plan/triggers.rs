@@ -1,6 +1,6 @@
 //! `replace_triggered_by`
 
-use planwalk_lang::{Diagnostic, Expr, PathStep, Traversal, Value};
+use planwalk_lang::{Diagnostic, PathStep, Traversal, Value};
 
 use super::walk::{Planner, Subject};
 use super::{Action, Cause, Change};
@@ -10,24 +10,28 @@ use crate::links::{self, Reference};
 
 impl Planner<'_> {
     pub fn fired_trigger(&self, subject: &Subject) -> Result<Option<Cause>, Diagnostic> {
-        for trigger in &subject.block.resource.lifecycle.replace_triggered_by {
+        for trigger in &subject.block.triggers {
             if let Some(change) = self.firing_change(subject, trigger)? {
-                return Ok(Some(Cause { span: trigger.span(), instance: Some(change.address.clone()) }));
+                return Ok(Some(Cause { span: trigger.span, instance: Some(change.address.clone()) }));
             }
         }
         Ok(None)
     }
 
     /// Only an update or a replacement fires a trigger. One on an attribute also needs that to change.
-    fn firing_change(&self, subject: &Subject, trigger: &Expr) -> Result<Option<&Change>, Diagnostic> {
+    fn firing_change(
+        &self,
+        subject: &Subject,
+        trigger: &KeyedAddress,
+    ) -> Result<Option<&Change>, Diagnostic> {
         let frame = subject.frame(&self.world);
-        let traversal: Traversal = KeyedAddress::read(trigger)?.resolve(|key| frame.evaluate(key))?;
+        let traversal: Traversal = trigger.resolve(|key| frame.evaluate(key))?;
         let reference = Reference::parse(&traversal)?;
         let links::Subject::Declared(name) = &reference.subject else { return Ok(None) };
         let module = self.world.config.module(self.world.config.item(subject.block.item).module);
         let absent = || {
             Diagnostic::error("The trigger names no instance", format!("Nothing is planned for {traversal}."))
-                .at(trigger.span())
+                .at(trigger.span)
         };
         let expansion = module.find(name).and_then(|item| self.expansions.get(&(subject.instance, item)));
         let expansion =

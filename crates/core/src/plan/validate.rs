@@ -1,35 +1,43 @@
 //! Terraform validates every block before it plans, also those that end up with no instance.
 
+use std::borrow::Cow;
+
+use petgraph::Direction::Outgoing;
 use planwalk_lang::{Diagnostic, Memo, Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::Plan;
 use crate::Failure;
-use crate::config::ItemId;
+use crate::config::{ItemId, ItemKind};
 use crate::eval::{Frame, Phase, Setting, Values, World};
+use crate::traversal::Reached;
 
-/// Adds what validation finds to the outcome of the walk. A block that was planned has passed a
-/// stricter test already, so a plan in which every block has an instance is not validated at all.
-pub(super) fn confirm(
-    setting: &Setting,
-    walked: Result<(Plan, Vec<bool>), Failure>,
-) -> Result<Plan, Failure> {
-    match walked {
-        Ok((plan, evaluated)) if evaluated.iter().all(|it| *it) => Ok(plan),
-        Ok((plan, evaluated)) => {
-            let errors = validate(setting, |item| !evaluated[item.index()]);
-            if errors.is_empty() { Ok(plan) } else { Err(errors.into()) }
-        }
-        Err(mut found) => {
-            let mut errors = validate(setting, |_| true);
-            errors.retain(|error| found.diagnostics.iter().all(|other| other.span != error.span));
-            found.diagnostics.extend(errors);
-            Err(found)
-        }
+/// A block that was planned has passed a stricter test already, so only the others count here, and those
+/// that use a module with no instance. Most plans have neither, and are not validated at all.
+pub(super) fn confirm(plan: Plan, evaluated: &[bool]) -> Result<Plan, Failure> {
+    let config = &plan.config;
+    let is_empty_call = |item: &ItemId| match config.item(*item).kind {
+        ItemKind::ModuleStart(_, module) => plan.values.instances_of(module).is_empty(),
+        _ => false,
+    };
+    let empty_calls: Vec<_> = config.item_ids().filter(is_empty_call).collect();
+    if empty_calls.is_empty() && evaluated.iter().all(|it| *it) {
+        return Ok(plan);
     }
+    let users = Reached::search(&config.links.graph, empty_calls, Outgoing);
+    let errors = validate(&plan.setting, |item| !evaluated[item.index()] || users.contains(item));
+    if errors.is_empty() { Ok(plan) } else { Err(errors.into()) }
+}
+
+/// Adds what validation finds in other places.
+pub(super) fn add_errors(setting: &Setting, mut found: Failure) -> Failure {
+    let places: FxHashSet<_> = found.diagnostics.iter().map(|it| it.span).collect();
+    found.diagnostics.extend(validate(setting, |_| true).into_iter().filter(|it| !places.contains(&it.span)));
+    found
 }
 
 fn validate(setting: &Setting, counts: impl Fn(ItemId) -> bool) -> Vec<Diagnostic> {
-    let mut world = World::new(setting, Phase::Validate, Values::new(&setting.config));
+    let mut world = World::new(setting, Phase::Validate, Cow::Owned(Values::new(&setting.config)));
     let mut errors = Vec::new();
     for &item in &setting.config.links.sorted {
         let outcome = match setting.config.resource(item) {

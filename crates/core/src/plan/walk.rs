@@ -1,16 +1,18 @@
 //! Visits every declaration after those that it uses, and plans each resource's instances.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use petgraph::Direction::Incoming;
-use planwalk_lang::{Diagnostic, Memo, Severity, Sort, Span, Value, json};
+use planwalk_lang::{Diagnostic, Memo, Sort, Span, Value, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::forgetting::Forgetting;
 use super::imports::ImportRequest;
 use super::merger::Merger;
 use super::moves::{self, Moves};
 use super::request::Request;
-use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block};
+use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block, validate};
 use crate::Failure;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
 use crate::config::{ItemId, ModuleId};
@@ -48,6 +50,7 @@ pub(super) struct Planner<'a> {
     /// The resources of the state, by their block.
     pub stored: FxHashMap<ItemId, Vec<ResourceAddr>>,
     pub merger: Merger,
+    pub forgetting: Forgetting,
     reader: json::Reader,
 }
 
@@ -71,11 +74,12 @@ pub(super) struct Subject<'a> {
     pub address: InstanceAddr,
 }
 
-/// The plan, still without its order, and for each item whether it had an instance to evaluate.
-pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>), Failure> {
+/// The plan, still without its order.
+pub(super) fn walk(request: &Request, state: &State) -> Result<Plan, Failure> {
     let config = &*request.setting.config;
     let selection = request.selection(state);
-    let mut planner = Planner::new(request, state, &selection)?;
+    let mut planner = Planner::new(request, state, &selection)
+        .map_err(|errors| validate::add_errors(&request.setting, errors.into()))?;
     let mut errors = planner.plan_leavers(&selection);
     let mut failed = vec![false; config.items.len()];
     let mut evaluated = failed.clone();
@@ -85,8 +89,8 @@ pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>)
         let outcome = if blocked { Ok(false) } else { planner.visit(item) };
         failed[item.index()] = blocked || outcome.is_err();
         evaluated[item.index()] = outcome.unwrap_or_else(|error| {
+            culprits.push((item, errors.len()));
             errors.push(error);
-            culprits.push(item);
             true
         });
         if planner.world.budget.is_exceeded() {
@@ -100,20 +104,23 @@ pub(super) fn walk(request: &Request, state: &State) -> Result<(Plan, Vec<bool>)
         );
     }
     if errors.is_empty() {
-        Ok((planner.finish(selection, state), evaluated))
-    } else {
-        Err(planner.failure(errors, &culprits))
+        return validate::confirm(planner.finish(selection, state), &evaluated);
     }
+    let failure = planner.failure(errors, &culprits);
+    // Validation has a budget of its own, and would only spend that too.
+    Err(if planner.world.budget.is_exceeded() {
+        failure
+    } else {
+        validate::add_errors(&request.setting, failure)
+    })
 }
 
 impl<'a> Planner<'a> {
     fn new(request: &'a Request<'a>, state: &State, selection: &[bool]) -> Result<Self, Vec<Diagnostic>> {
         let config = &*request.setting.config;
-        let mut world = World::new(&request.setting, Phase::Plan, Values::new(config));
+        let mut world = World::new(&request.setting, Phase::Plan, Cow::Owned(Values::new(config)));
         world.diagnostics.clone_from(&request.warnings);
-        if request.options.mode != PlanMode::Normal {
-            world.condition_severity = Severity::Warning;
-        }
+        world.condition_severity = request.options.mode.condition_severity();
         let seed = state.seed();
         let mut state = state.clone();
         let moves =
@@ -153,6 +160,7 @@ impl<'a> Planner<'a> {
             last_results: FxHashMap::default(),
             stored,
             merger: Merger::default(),
+            forgetting: Forgetting::new(config),
             reader: json::Reader::default(),
         })
     }
@@ -215,7 +223,7 @@ impl<'a> Planner<'a> {
                 let outcome = Frame { own: Some(&value), ..subject.frame(&self.world) }
                     .check_postconditions(&block.resource.lifecycle.postconditions);
                 self.world.report(outcome.map_err(|error| subject.blame(error)))?;
-                self.world.values.set_object(instance, block.item, each.key.clone(), value);
+                self.world.values.to_mut().set_object(instance, block.item, each.key.clone(), value);
             }
         }
         let expansion = Expansion {
@@ -226,6 +234,12 @@ impl<'a> Planner<'a> {
         };
         self.expansions.insert((instance, block.item), expansion);
         Ok(evaluated)
+    }
+
+    pub fn check_preconditions(&mut self, subject: &Subject) -> Result<(), Diagnostic> {
+        let outcome =
+            subject.frame(&self.world).check_preconditions(&subject.block.resource.lifecycle.preconditions);
+        self.world.report(outcome)
     }
 
     /// The delete of a deposed object does not count as a change of its resource.
@@ -285,7 +299,8 @@ impl<'a> Planner<'a> {
             refused: is_refused.then(|| original.clone()),
             setting: setting.clone(),
             providers: (*providers).clone(),
-            values: self.world.values,
+            secret_settings: self.world.values.secret_settings(&setting.config),
+            values: self.world.values.into_owned(),
             last_results: self.last_results,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Type, Value};
+use planwalk_lang::{Gather, Type, Value};
 
 use super::{AttributeSchema, Computed, OnChange, Origin, ProviderSource, ResourceType, Schema};
 use crate::address::Mode;
@@ -13,6 +13,10 @@ pub(super) fn is_complete(provider: &ProviderSource, mode: Mode) -> bool {
         (&*provider.namespace, &*provider.name, mode),
         ("hashicorp", "null", _) | ("builtin", _, Mode::Managed)
     )
+}
+
+pub(super) fn type_names(mode: Mode) -> &'static [&'static str] {
+    if mode == Mode::Managed { &["terraform_data", "null_resource"] } else { &["null_data_source"] }
 }
 
 pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -> Option<ResourceType> {
@@ -40,7 +44,7 @@ pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -
         _ => return None,
     };
     let schema =
-        Schema::new(attributes.into_iter().map(|(name, it)| (name.into(), it)).collect(), BTreeMap::new());
+        Schema::new(attributes.into_iter().map(|(name, it)| (name.into(), it)).gather(), BTreeMap::new());
     Some(ResourceType {
         importable: name == "terraform_data",
         ..ResourceType::new(name.into(), Origin::BuiltIn, schema)

@@ -178,7 +178,8 @@ impl<'a> Walk<'a> {
             Some(false) => return,
             None => &mut self.undecided_paths,
         };
-        if !paths.contains(&path) {
+        // A path repeats only within a block that is named whole, and so without another in between.
+        if paths.last() != Some(&path) {
             paths.push(path);
         }
     }

@@ -138,6 +138,18 @@ impl Inventor<'_> {
         }
     }
 
+    fn made_up_arn(&self, seed: Seed) -> String {
+        let (service, kind) = match self.kind.name.trim_start_matches("aws_") {
+            kind @ ("lb" | "alb" | "elb") => ("elasticloadbalancing", kind),
+            kind @ ("ami" | "eip" | "instance" | "subnet" | "vpc" | "launch_template" | "security_group"
+            | "route_table" | "internet_gateway") => ("ec2", kind),
+            kind => kind.split_once('_').unwrap_or((kind, kind)),
+        };
+        // The types of a global service have no region.
+        let region = self.text_of("region").unwrap_or_default();
+        format!("arn:aws:{service}:{region}:{ACCOUNT}:{kind}/{}", seed.hex(20))
+    }
+
     /// Goes by the words of the attribute's name.
     fn made_up_text(&self, name: &str, seed: Seed) -> String {
         let prefix =
@@ -154,11 +166,7 @@ impl Inventor<'_> {
             "project" | "region" | "zone" => format!("default-{name}"),
             "owner_id" | "account_id" => ACCOUNT.to_owned(),
             _ if has(&["id"]) => seed.uuid(),
-            _ if has(&["arn"]) => {
-                let (service, kind) =
-                    self.kind.name.trim_start_matches("aws_").split_once('_').unwrap_or(("aws", "object"));
-                format!("arn:aws:{service}:us-east-1:{ACCOUNT}:{kind}/{}", seed.hex(20))
-            }
+            _ if has(&["arn"]) => self.made_up_arn(seed),
             _ if has(&["ipv6"]) => {
                 format!("2001:db8:{a:x}{b:02x}:{c:x}00::{}", if has(&["cidr"]) { "/56" } else { "1" })
             }

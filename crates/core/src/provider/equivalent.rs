@@ -1,6 +1,6 @@
 //! When a configured value and a stored one differ only in ways that a provider overlooks.
 
-use planwalk_lang::{EmptyScope, FileId, Kind, Sort, Value, evaluate, parse_expression, quoted};
+use planwalk_lang::{EmptyScope, FileId, Gather, Kind, Sort, Value, evaluate, parse_expression, quoted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -79,10 +79,9 @@ fn rebuild(value: Json, part: &dyn Fn(&str, Json) -> Json) -> Json {
         let value = match value {
             Json::Array(items) => items.into_iter().map(|item| under(key, item, part)).collect(),
             Json::Object(fields) => {
-                let mut rebuilt: Json =
-                    fields.into_iter().map(|(k, v)| (k.clone(), under(&k, v, part))).collect();
-                rebuilt.sort_all_objects();
-                rebuilt
+                let mut fields: Vec<_> = fields.into_iter().collect();
+                fields.order_by(|a, b| a.0.cmp(&b.0));
+                Json::Object(fields.into_iter().map(|(k, v)| (k.clone(), under(&k, v, part))).gather())
             }
             other => other,
         };
@@ -101,7 +100,9 @@ fn policy_part(key: &str, value: Json) -> Json {
         Json::Object(fields) if fields.len() == 1 && fields.get("AWS").is_some_and(|it| it == "*") => {
             "*".into()
         }
-        Json::Object(fields) => fields.into_iter().filter(|(_, it)| !is_blank_json(it)).collect(),
+        Json::Object(fields) => {
+            Json::Object(fields.into_iter().filter(|(_, it)| !is_blank_json(it)).gather())
+        }
         // An account's number stands for its root user.
         Json::String(text) if key == "AWS" => {
             text.strip_suffix(":root").and_then(|arn| arn.rsplit(':').next()).unwrap_or(&text).into()
@@ -124,11 +125,8 @@ fn container_part(key: &str, value: Json) -> Json {
                 "hostPort" => it == 0 || fields.get("containerPort") == Some(it),
                 _ => is_blank_json(it) || it == 0,
             };
-            fields
-                .iter()
-                .filter(|(name, it)| !is_default(name, it))
-                .map(|(name, it)| (name, it.clone()))
-                .collect()
+            let kept = fields.iter().filter(|(name, it)| !is_default(name, it));
+            Json::Object(kept.map(|(name, it)| (name.clone(), it.clone())).gather())
         }
         other => other,
     }

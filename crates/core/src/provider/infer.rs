@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Block, Content, Diagnostic, PathStep, Span, Str, Type, Value, json, nearest};
+use planwalk_lang::{Block, Content, Diagnostic, Gather, PathStep, Span, Str, Type, Value, json, nearest};
 use serde_json::value::RawValue;
 
 use super::equivalent::is_zero;
@@ -12,21 +12,34 @@ use super::{
     AttributeSchema, Computed, Evidence, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema, Usage,
 };
 use crate::address::Mode;
-use crate::config::Resource;
+use crate::config::{Resource, dynamic};
 
-pub(super) fn resource_type(usage: &Usage, evidence: &Evidence) -> ResourceType {
+/// `near` is a catalogued type with a similar name.
+pub(super) fn resource_type(usage: &Usage, evidence: &Evidence, near: Option<String>) -> ResourceType {
     let id = AttributeSchema { inferred: true, ..AttributeSchema::computed(Type::Any, Computed::Remote) };
-    let bare = Schema::new([("id".into(), AttributeSchema { optional: true, ..id })].into(), BTreeMap::new());
+    let bare = Schema::new(
+        [("id".into(), AttributeSchema { optional: true, ..id })].into_iter().gather(),
+        BTreeMap::new(),
+    );
     let schema = with_missed(&with_usage(&bare, usage, false, &mut Vec::new()).unwrap_or(bare), evidence);
     let detail = "planwalk knows it only from this configuration and state. An argument that is left out is \
                   taken to be as the state has it, and a changed one may update or replace the object.";
+    let hint = match &near {
+        Some(near) => format!("Did you mean {near}? Terraform refuses a type that the provider lacks."),
+        None => "Open a saved plan to get the provider's own decisions.".to_owned(),
+    };
     let warning = |block: &Rc<Resource>| {
         Diagnostic::warning(format!("{} is not in the catalogue", usage.name), detail)
             .at(block.header())
-            .hint("Open a saved plan to get the provider's own decisions.")
+            .hint(&hint)
     };
-    let warnings =
-        usage.blocks.first().filter(|_| usage.mode == Mode::Managed).map(warning).into_iter().collect();
+    let warnings = usage
+        .blocks
+        .first()
+        .filter(|_| usage.mode == Mode::Managed || near.is_some())
+        .map(warning)
+        .into_iter()
+        .collect();
     let schema = with_secrets(schema, usage);
     ResourceType { warnings, ..ResourceType::new(usage.name.clone(), Origin::Inferred, schema) }
 }
@@ -59,12 +72,13 @@ fn with_usage(
     is_accepted: bool,
     unlisted: &mut Vec<Diagnostic>,
 ) -> Option<Schema> {
-    let bodies = usage.blocks.iter().map(|block| block.arguments(&|name| labels(known, name))).collect();
+    let bodies =
+        usage.blocks.iter().map(|block| block.arguments(&|name| known.written_labels(name))).collect();
     let written = with_written(known, bodies, is_accepted, unlisted);
     let schema = written.as_ref().unwrap_or(known);
     let stored =
         usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<&str, &RawValue>>(json.get()));
-    let stored: BTreeMap<&str, &RawValue> = stored.flatten().filter(|(name, _)| !schema.has(name)).collect();
+    let stored: BTreeMap<&str, &RawValue> = stored.flatten().filter(|(name, _)| !schema.has(name)).gather();
     let is_missing = |name: &str| schema.attributes.get(name).map_or(!schema.has(name), |it| it.inferred);
     let read: Vec<_> = usage.read_attributes.iter().filter(|(name, ..)| is_missing(name)).collect();
     if stored.is_empty() && read.is_empty() {
@@ -118,7 +132,7 @@ fn with_missed(schema: &Schema, evidence: &Evidence) -> Schema {
     let blocks = schema.blocks.iter().map(|(name, block)| {
         (name.clone(), NestedBlock { schema: Rc::new(with_missed(&block.schema, evidence)), ..block.clone() })
     });
-    Schema::new(schema.attributes.clone().into_iter().chain(missed).collect(), blocks.collect())
+    Schema::new(schema.attributes.clone().into_iter().chain(missed).gather(), blocks.gather())
 }
 
 /// Only made-up values go by this: a plural holds a list.
@@ -145,10 +159,6 @@ fn unlisted_attribute() -> AttributeSchema {
     AttributeSchema { computed, inferred: true, ..AttributeSchema::optional(Type::Any, OnChange::Unknown) }
 }
 
-fn labels(schema: &Schema, name: &str) -> Option<usize> {
-    if name == "dynamic" { Some(1) } else { schema.block_labels(name) }
-}
-
 /// The schema with the arguments and blocks that these bodies add to it, if they add any.
 fn with_written(
     known: &Schema,
@@ -169,10 +179,8 @@ fn with_written(
         );
         for block in body.blocks {
             let header = block.header;
-            let (kind, blocks) = match block.labels.first().filter(|_| &*block.kind == "dynamic") {
-                Some((kind, _)) => {
-                    (kind.clone(), block.body.content(|name| (name == "content").then_some(0)).blocks)
-                }
+            let (kind, blocks) = match dynamic::made_type(&block) {
+                Some(kind) => (kind.clone(), dynamic::parts(&block).blocks),
                 None => (block.kind.clone(), vec![block]),
             };
             nested.entry(kind).or_insert((header, Vec::new())).1.extend(blocks);
@@ -184,8 +192,9 @@ fn with_written(
     for (name, (header, written)) in
         nested.into_iter().filter(|(name, _)| !known.attributes.contains_key(name))
     {
-        let bodies =
-            |schema: &Schema| written.iter().map(|it| it.body.content(|name| labels(schema, name))).collect();
+        let bodies = |schema: &Schema| {
+            written.iter().map(|it| it.body.content(|name| schema.written_labels(name))).collect()
+        };
         if let Some(block) = known.blocks.get(&name) {
             let schema = with_written(&block.schema, bodies(&block.schema), is_accepted, unlisted);
             blocks.extend(
@@ -214,7 +223,7 @@ fn with_written(
         attributes.values_mut().for_each(|it| (it.optional, it.required) = (it.is_settable(), false));
     }
     attributes.extend(arguments.into_keys().map(|name| (name, unlisted_attribute())));
-    let mut blocks: BTreeMap<_, _> = known.blocks.clone().into_iter().chain(blocks).collect();
+    let mut blocks: BTreeMap<_, _> = known.blocks.clone().into_iter().chain(blocks).gather();
     for name in disputed {
         attributes.entry(name.clone()).and_modify(|it| (it.optional, it.required) = (true, false));
         blocks.entry(name).and_modify(|it| it.min_items = 0);

@@ -5,6 +5,7 @@ mod builtin;
 mod change;
 mod complete;
 mod computed;
+mod copies;
 mod effect;
 mod equivalent;
 mod infer;
@@ -24,8 +25,8 @@ pub use change::{ChangeRequest, Proposal, attribute_name};
 pub use effect::{Edit, Effect, OnChange};
 pub use equivalent::Spelling;
 pub use invent::Seed;
-use planwalk_lang::Value;
-pub use read::ReadRequest;
+use planwalk_lang::{Value, nearest};
+pub(crate) use read::ReadRequest;
 pub use schema::{
     AttributeSchema, Computed, Merge, Moot, NestedBlock, Nesting, Origin, Recomputed, ResourceType, Schema,
 };
@@ -35,6 +36,8 @@ use crate::address::Mode;
 
 pub trait Catalog {
     fn resource_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<Rc<ResourceType>>;
+    /// The type that `name` is most likely a misspelling of.
+    fn nearest_type(&self, provider: &ProviderSource, mode: Mode, name: &str) -> Option<String>;
 }
 
 /// All that stands in for real providers. The default knows the built-in types alone.
@@ -64,13 +67,17 @@ impl Providers {
         match self.known_type(provider, usage.mode, &usage.name) {
             Some(known) if known.origin == Origin::BuiltIn => Ok(known),
             Some(known) => Ok(infer::extended(known, usage, evidence)),
-            None if builtin::is_complete(provider, usage.mode) => Err(format!(
-                "The provider {} has no {} type \"{}\".",
-                provider.name,
-                usage.mode.as_str(),
-                usage.name
-            )),
-            None => Ok(Rc::new(infer::resource_type(usage, evidence))),
+            None if builtin::is_complete(provider, usage.mode) => {
+                let near = nearest(&usage.name, builtin::type_names(usage.mode).iter().copied());
+                let advice = near.map(|near| format!(" Did you mean {near}?")).unwrap_or_default();
+                let (mode, name) = (usage.mode.as_str(), &usage.name);
+                Err(format!("The provider {} has no {mode} type \"{name}\".{advice}", provider.name))
+            }
+            None => {
+                let near =
+                    self.catalog.as_ref().and_then(|it| it.nearest_type(provider, usage.mode, &usage.name));
+                Ok(Rc::new(infer::resource_type(usage, evidence, near)))
+            }
         }
     }
 }

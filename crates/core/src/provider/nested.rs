@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use planwalk_lang::{PathStep, Str, Type, Value};
+use planwalk_lang::{Kind, PathStep, Str, Type, Value, json};
 
 use super::change::{Around, Walk};
 use super::equivalent::{is_zero, may_stem_from};
@@ -90,7 +90,8 @@ impl Walk<'_> {
     ) -> Vec<(Option<Str>, Value)> {
         let at = |blocks: &[Labelled], index: usize, label: &Option<Str>| match label {
             None => (index < blocks.len()).then_some(index),
-            Some(_) => blocks.iter().position(|(other, _)| other == label),
+            // Labels come from a map, so they are sorted.
+            Some(_) => blocks.binary_search_by(|(other, _)| other.cmp(label)).ok(),
         };
         let depth = self.path.len();
         let enter = |walk: &mut Self, index: usize, label: &Option<Str>| {
@@ -204,7 +205,16 @@ fn shared_fields(stored: &Value, configured: &Value) -> usize {
 }
 
 fn same_members(stored: &Value, planned: &Value) -> bool {
-    matches!(stored.kind, planwalk_lang::Kind::Tuple(_))
-        && stored.children().count() == planned.children().count()
-        && planned.children().all(|member| stored.children().any(|other| other.same_as(member)))
+    let is_comparable = matches!(stored.kind, Kind::Tuple(_))
+        && stored.is_wholly_known()
+        && planned.is_wholly_known()
+        && stored.children().count() == planned.children().count();
+    if !is_comparable {
+        return false;
+    }
+    let mut by_text: BTreeMap<String, Vec<&Value>> = BTreeMap::new();
+    stored.children().for_each(|member| by_text.entry(json::to_plain(member)).or_default().push(member));
+    planned.children().all(|member| {
+        by_text.get(&json::to_plain(member)).is_some_and(|alike| alike.iter().any(|it| it.same_as(member)))
+    })
 }

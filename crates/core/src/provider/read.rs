@@ -7,7 +7,7 @@ use super::stored::conform;
 use super::{ChangeRequest, Origin, Providers, ResourceType, Seed, offline};
 use crate::address::InstanceAddr;
 
-pub struct ReadRequest<'a> {
+pub(crate) struct ReadRequest<'a> {
     pub address: &'a InstanceAddr,
     pub config: &'a Value,
     /// What the last read returned.
@@ -19,7 +19,7 @@ pub struct ReadRequest<'a> {
 
 impl ResourceType {
     /// What a data source returns, or `None` where that cannot be known.
-    pub fn read(&self, request: &ReadRequest) -> Option<Value> {
+    pub(crate) fn read(&self, request: &ReadRequest) -> Option<Value> {
         let ReadRequest { config, provider_config, providers, .. } = *request;
         if self.origin == Origin::BuiltIn {
             return Some(self.complete(&self.unread(config), request.seed));

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use planwalk_lang::{Diagnostic, Str, Type, Value};
 
 use super::{OnChange, Spelling};
+use crate::config::dynamic;
 
 #[derive(Clone, Debug)]
 pub struct ResourceType {
@@ -187,6 +188,11 @@ impl Schema {
     /// How many labels a nested block of this name has, if there is one.
     pub fn block_labels(&self, name: &str) -> Option<usize> {
         self.block(name).map(|block| usize::from(block.nesting == Nesting::Map))
+    }
+
+    /// The same for a body as it is written, where `dynamic` blocks can stand too.
+    pub(crate) fn written_labels(&self, name: &str) -> Option<usize> {
+        dynamic::labels(name).or_else(|| self.block_labels(name))
     }
 
     /// Whether any part of this attribute or block is known only from the configuration or the state.

@@ -18,9 +18,7 @@ impl ResourceType {
             // Another release of the provider may have stored an attribute with another type.
             _ => reader.typed(text, &self.schema.ty).or_else(|_| lenient())?,
         };
-        let marked =
-            object.sensitive_paths.iter().fold(value, |value, path| value.mark_path(path, Marks::SENSITIVE));
-        Ok(self.mark_sensitive(marked))
+        Ok(self.mark_sensitive(value.mark_paths(&object.sensitive_paths, Marks::SENSITIVE)))
     }
 
     /// A state entry for a value, with no dependencies or flags yet.

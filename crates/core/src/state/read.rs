@@ -47,7 +47,9 @@ impl State {
         match serde_json::from_str::<format::File<&RawValue>>(json) {
             Ok(file) if file.version == format::VERSION => reader.state(file),
             Ok(file) => Err(wrong_version(file.version)),
-            Err(error) => Err(other_document(json).unwrap_or_else(|| reader.json_error(json, &error))),
+            Err(error) => Err(wrapped(text)
+                .or_else(|| other_document(json))
+                .unwrap_or_else(|| reader.json_error(json, &error))),
         }
     }
 }
@@ -72,6 +74,23 @@ fn wrong_version(version: u64) -> StateError {
         if version < format::VERSION { " An apply with Terraform 0.12 or 0.13 upgrades it." } else { "" };
     let detail = format!("This state has format version {version}, and planwalk reads version 4.{advice}");
     StateError::new("Unsupported state format", detail, 0)
+}
+
+/// What pasting from a chat, a ticket or a log leaves around a state, or in it.
+fn wrapped(text: &str) -> Option<StateError> {
+    text.lines().find_map(|line| {
+        // No line of JSON starts like these, since its strings hold no line break.
+        let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
+        let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
+        let (summary, detail) = if starts(&["```", "~~~"]) {
+            ("The state is in a Markdown code fence", "Remove the fence's lines, and leave only the JSON.")
+        } else if starts(&["#", "//", "/*"]) {
+            ("The state has a comment in it", "JSON has no comments. Remove the line.")
+        } else {
+            return None;
+        };
+        Some(StateError::new(summary, detail, super::offset_in(text, line)))
+    })
 }
 
 fn other_document(json: &str) -> Option<StateError> {

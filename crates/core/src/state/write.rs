@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use planwalk_lang::{Sort, Str, json};
+use planwalk_lang::{Gather, Sort, Str, json};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Object, Output, State, format};
@@ -38,7 +38,7 @@ impl State {
             serial: self.serial,
             lineage: Cow::Borrowed(&self.lineage),
             outputs: Some(
-                self.outputs.iter().map(|(name, it)| (Cow::Borrowed(&**name), output(it))).collect(),
+                self.outputs.iter().map(|(name, it)| (Cow::Borrowed(&**name), output(it))).gather(),
             ),
             resources: Some(resources),
             check_results: self.check_results.as_deref(),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 pub(crate) use rules::is_convertible;
 use rules::with_any_filled;
-pub use unify::unify;
+pub(crate) use unify::unify;
 
 use crate::{Fields, Kind, Number, Str, Type, Unknown, Value};
 

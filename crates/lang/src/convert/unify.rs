@@ -6,7 +6,7 @@ use super::rules::is_convertible;
 use crate::{Sort, Str, Type};
 
 /// The common type of the arms of a conditional, or of the elements of a list.
-pub fn unify(types: &[Type]) -> Option<Type> {
+pub(crate) fn unify(types: &[Type]) -> Option<Type> {
     unify_all(types.iter())
 }
 

@@ -114,12 +114,10 @@ pub(super) fn json_text(value: &Value, budget: &Budget) -> Result<String, Error>
     if has_infinity(value) {
         return Err("JSON has no infinity".into());
     }
-    let mut json = json::to_plain(value);
-    for c in ['<', '>', '&', '\u{2028}', '\u{2029}'] {
-        if json.contains(c) {
-            budget.allow_string(json.len())?;
-            json = json.replace(c, &format!("\\u{:04x}", u32::from(c)));
-        }
+    let json = json::to_plain(value);
+    if !json.contains(json::UNSAFE_IN_HTML) {
+        return Ok(json);
     }
-    Ok(json)
+    budget.allow_string(json.len())?;
+    Ok(json::safe_in_html(&json))
 }

@@ -10,4 +10,5 @@ mod write;
 
 pub use read::{Reader, from_plain, from_typed};
 pub use types::type_from_json;
-pub use write::{Plain, Typed, to_plain, to_typed};
+pub(crate) use write::UNSAFE_IN_HTML;
+pub use write::{Plain, Typed, safe_in_html, to_plain, to_typed};

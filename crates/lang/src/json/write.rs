@@ -70,3 +70,11 @@ impl Serialize for Typed<'_> {
         }
     }
 }
+
+pub(crate) const UNSAFE_IN_HTML: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
+
+/// JSON text with the escapes that Go adds, and so Terraform and its providers.
+pub fn safe_in_html(json: &str) -> String {
+    let escape = |json: String, it: char| json.replace(it, &format!("\\u{:04x}", u32::from(it)));
+    UNSAFE_IN_HTML.into_iter().fold(json.to_owned(), escape)
+}

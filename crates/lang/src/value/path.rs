@@ -1,5 +1,6 @@
 //! Paths to the parts of a value.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{Kind, Marks, Str, Value};
@@ -40,14 +41,33 @@ impl Value {
 
     /// A copy with the part at `path` marked. A path that leads nowhere changes nothing.
     pub fn mark_path(&self, path: &[PathStep], marks: Marks) -> Value {
-        let Some((step, rest)) = path.split_first() else { return self.clone().with_marks(marks) };
-        if matches!(self.kind, Kind::Set(..)) {
-            return self.clone().with_marks(marks);
+        self.clone().mark_paths(&[path], marks)
+    }
+
+    /// The same for many paths, with each collection on the way rebuilt only once.
+    pub fn mark_paths(self, paths: &[impl AsRef<[PathStep]>], marks: Marks) -> Value {
+        if paths.is_empty() {
+            return self;
         }
-        let Some(target) = self.step(step) else { return self.clone() };
-        self.map_children(|child| {
-            if std::ptr::eq(child, target) { child.mark_path(rest, marks) } else { child.clone() }
-        })
+        let is_set = matches!(self.kind, Kind::Set(..));
+        let mut own = Marks::NONE;
+        let mut below: BTreeMap<*const Value, Vec<&[PathStep]>> = BTreeMap::new();
+        for path in paths {
+            match path.as_ref().split_first().filter(|_| !is_set) {
+                None => own = marks,
+                Some((step, rest)) => {
+                    if let Some(child) = self.step(step) {
+                        below.entry(child).or_default().push(rest);
+                    }
+                }
+            }
+        }
+        let child = |child: &Value| {
+            child
+                .clone()
+                .mark_paths(below.get(&std::ptr::from_ref(child)).map_or(&[][..], Vec::as_slice), marks)
+        };
+        if below.is_empty() { self.clone() } else { self.map_children(child) }.with_marks(own)
     }
 
     /// The part that one step leads to, without the marks of the whole.

@@ -15,25 +15,23 @@ pub fn resource_changes<W: Serialize>(
     masking: Masking,
     why: impl Fn(&Change) -> W + Copy,
 ) -> impl Serialize {
-    Each(
-        plan.changes
-            .iter()
-            .map(move |change| Entry(change, masking, (change.action != Action::NoOp).then(|| why(change)))),
-    )
+    Each(plan.changes.iter().map(move |change| {
+        Entry(Difference(plan, change, masking), (change.action != Action::NoOp).then(|| why(change)))
+    }))
 }
 
 pub fn output_changes(plan: &Plan, masking: Masking) -> impl Serialize {
     Pairs(plan.outputs.iter().map(move |output| (&output.name, Output(output, masking))))
 }
 
-struct Entry<'a, W>(&'a Change, Masking, Option<W>);
-struct Difference<'a>(&'a Change, Masking);
+struct Entry<'a, W>(Difference<'a>, Option<W>);
+struct Difference<'a>(&'a Plan, &'a Change, Masking);
 struct Output<'a>(&'a OutputChange, Masking);
 struct Actions(Action);
 
 impl<W: Serialize> Serialize for Entry<'_, W> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        let Self(change, masking, ref why) = *self;
+        let Self(difference @ Difference(_, change, _), why) = self;
         let (address, name) = (&change.address, &change.address.resource.name);
         let mut entry = json.serialize_map(None)?;
         entry.serialize_entry("address", &format_args!("{address}"))?;
@@ -55,7 +53,7 @@ impl<W: Serialize> Serialize for Entry<'_, W> {
         if let Some(key) = &change.deposed {
             entry.serialize_entry("deposed", key)?;
         }
-        entry.serialize_entry("change", &Difference(change, masking))?;
+        entry.serialize_entry("change", difference)?;
         if let Some(reason) = change.reason {
             entry.serialize_entry("action_reason", reason.as_str())?;
         }
@@ -75,8 +73,8 @@ impl Serialize for Difference<'_> {
             #[serde(skip_serializing_if = "Option::is_none")]
             identity: Option<Known<'a>>,
         }
-        let Self(change, masking) = *self;
-        let [before, after] = masking.sides(change);
+        let Self(plan, change, masking) = *self;
+        let [before, after] = masking.sides(plan, change);
         let mut entry = json.serialize_map(None)?;
         entry.serialize_entry("actions", &Actions(change.action))?;
         entry.serialize_entry("before", &Known::masked(&before))?;

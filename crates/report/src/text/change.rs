@@ -1,7 +1,7 @@
 //! One change: the comment that says what happens and why, and then the object.
 
 use planwalk_core::address::{Key, Mode};
-use planwalk_core::{Action, Change, Reason};
+use planwalk_core::{Action, Change, Plan, Reason};
 use planwalk_lang::quoted;
 use planwalk_view::Tone;
 
@@ -14,7 +14,7 @@ pub fn is_shown(change: &Change) -> bool {
     change.action != Action::NoOp || change.previous_address.is_some() || change.importing.is_some()
 }
 
-pub fn change_lines(change: &Change, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {
+pub fn change_lines(plan: &Plan, change: &Change, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {
     emit(Tone::Heading, &format!("  # {}", headline(change)));
     for note in notes(change) {
         emit(Tone::Comment, &format!("  # ({note})"));
@@ -24,7 +24,7 @@ pub fn change_lines(change: &Change, masking: Masking, emit: &mut dyn FnMut(Tone
     let keyword = if name.mode == Mode::Data { "data" } else { "resource" };
     emit(tone, &format!("{symbol} {keyword} {} {} {{", quoted(&name.kind), quoted(&name.label)));
 
-    let [before, after] = masking.sides(change);
+    let [before, after] = masking.sides(plan, change);
     let after = if change.action == Action::Forget { &before } else { &after };
     let remarks = vec![
         ("forces replacement", change.replace_paths.as_slice()),

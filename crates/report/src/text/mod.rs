@@ -58,7 +58,7 @@ pub fn plan_lines(
         emit(None, Tone::Plain, "Terraform will perform the following actions:");
         for &(id, change) in shown.iter().take(max_changes) {
             emit(None, Tone::Plain, "");
-            change_lines(change, masking, &mut |tone, line| emit(Some(id), tone, line));
+            change_lines(plan, change, masking, &mut |tone, line| emit(Some(id), tone, line));
         }
         emit(None, Tone::Plain, "");
         emit(None, Tone::Heading, &summary(plan));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use planwalk_lang::Span;
+use planwalk_lang::{Gather, Span};
 
 use crate::address::{Key, ModulePath, Pattern, ResourceAddr};
 use crate::config::{Config, Module, Moved, Repetition};
@@ -43,7 +43,7 @@ pub(super) fn collect(config: &Config, state: &State, rules: Rules) -> Vec<State
     let mut statements: Vec<Statement> = written.collect();
     // A block that any `moved` names is left to those.
     let ends = statements.iter().flat_map(|it| [it.from.under(&it.module), it.to.under(&it.module)]);
-    let named: BTreeSet<String> = ends.map(|end| end.without_keys().to_string()).collect();
+    let named: BTreeSet<String> = ends.map(|end| end.without_keys().to_string()).gather();
     let is_free = |statement: &Statement| !named.contains(&statement.from.without_keys().to_string());
     statements.extend(
         state
@@ -57,7 +57,7 @@ pub(super) fn collect(config: &Config, state: &State, rules: Rules) -> Vec<State
             .resources
             .keys()
             .flat_map(|it| (1..=it.module.0.len()).map(|depth| &it.module.0[..depth]))
-            .collect();
+            .gather();
         statements.extend(
             calls
                 .into_iter()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::Value;
+use planwalk_lang::{Gather, Value, json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -59,12 +59,12 @@ pub(super) fn render(arguments: &Value) -> Option<Vec<(&'static str, String)>> {
         .chain([own])
         .chain(documents("override_policy_documents")?);
     let policy = all.fold(Policy::default(), merge);
-    let escaped = |json: String| json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-    let minified = escaped(serde_json::to_string(&policy).ok()?);
+
+    let minified = json::safe_in_html(&serde_json::to_string(&policy).ok()?);
     let id = Seed::default().derive(&minified).digits();
     Some(vec![
         ("id", id),
-        ("json", escaped(serde_json::to_string_pretty(&policy).ok()?)),
+        ("json", json::safe_in_html(&serde_json::to_string_pretty(&policy).ok()?)),
         ("minified_json", minified),
     ])
 }
@@ -92,7 +92,7 @@ fn statement(block: &Value) -> Statement {
         test.entry(text(condition, "variable")).or_default().extend(texts(condition, "values"));
     }
     let has_conditions = !conditions.is_empty();
-    let condition = conditions.into_iter().map(|(test, variables)| (test, object(variables))).collect();
+    let condition = conditions.into_iter().map(|(test, variables)| (test, object(variables))).gather();
     Statement {
         sid: text(block, "sid"),
         effect: text(block, "effect"),
@@ -102,7 +102,7 @@ fn statement(block: &Value) -> Statement {
         not_resource: list("not_resources"),
         principal: principals(block, "principals"),
         not_principal: principals(block, "not_principals"),
-        condition: if has_conditions { condition } else { Json::Null },
+        condition: if has_conditions { Json::Object(condition) } else { Json::Null },
     }
 }
 
@@ -119,7 +119,7 @@ fn principals(block: &Value, name: &str) -> Json {
 }
 
 fn object(lists: BTreeMap<String, Vec<String>>) -> Json {
-    lists.into_iter().map(|(key, list)| (key, one_or_many(list))).collect()
+    Json::Object(lists.into_iter().map(|(key, list)| (key, one_or_many(list))).gather())
 }
 
 fn one_or_many(mut list: Vec<String>) -> Json {

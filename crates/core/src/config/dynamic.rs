@@ -1,0 +1,18 @@
+//! How a `dynamic` block is told from others, and which type it makes.
+
+use planwalk_lang::{Block, Content, Str};
+
+/// In JSON, these are the only blocks that can be told from arguments without a schema.
+pub(crate) fn labels(name: &str) -> Option<usize> {
+    (name == "dynamic").then_some(1)
+}
+
+/// The type of the blocks that it makes, if it is a `dynamic` block.
+pub(crate) fn made_type(block: &Block) -> Option<&Str> {
+    block.labels.first().filter(|_| labels(&block.kind).is_some()).map(|(label, _)| label)
+}
+
+/// Its own arguments, and its `content` blocks.
+pub(crate) fn parts(block: &Block) -> Content {
+    block.body.content(|name| (name == "content").then_some(0))
+}
