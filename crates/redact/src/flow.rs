@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planwalk_core::Providers;
 use planwalk_core::config::layout::MANIFEST;
-use planwalk_lang::{Call, Expr, ExprKind, PathStep, Span, Step, Str, Traversal, Value};
+use planwalk_lang::{Call, Expr, ExprKind, Gather, PathStep, Span, Step, Str, Traversal, Value};
 
 use crate::documents::{Documents, Kind, constant_text};
 use crate::secrets::Secrets;
@@ -77,7 +77,7 @@ pub fn follow<'a>(documents: &'a Documents<'a>, providers: &Providers) -> Found<
     let survey = Survey::new(documents, providers);
     let names = |is_variable: bool| {
         let parsed = documents.parsed.iter().filter(|it| (it.kind == Kind::Variable) == is_variable);
-        parsed.map(|document| document.name).collect()
+        parsed.map(|document| document.name).gather()
     };
     let mut flow = Flow {
         documents,

@@ -11,6 +11,20 @@ pub fn text_of(value: &Value) -> Option<String> {
     }
 }
 
+/// The text of each leaf. The type beside a stored value is no part of it.
+pub fn texts(value: &Value) -> Vec<String> {
+    let value = unwrapped(value).unwrap_or(value);
+    text_of(value).into_iter().chain(value.children().flat_map(texts)).collect()
+}
+
+/// A schema also marks the attributes that hold nothing.
+pub fn has_marked_text(value: &Value) -> bool {
+    match value.marks.sensitive {
+        true => texts(value).iter().any(|text| !text.is_empty()),
+        false => value.deep_marks().sensitive && value.children().any(has_marked_text),
+    }
+}
+
 /// A leaf of the same kind, with this text.
 pub fn with_text(leaf: &Value, text: &str) -> Value {
     let number = leaf.as_number().and_then(|_| Number::parse(text));

@@ -3,11 +3,13 @@
 //! 1. [`flow`] follows each sensitive place of the configuration back to the literals that feed it, and
 //!    [`stored`] and [`plans`] find the values that the state and the plan mark.
 //! 2. Each gets a [`stand_ins`] entry, and equal values get the same, so what was unchanged stays unchanged.
-//! 3. The result is planned. A stored value that was computed from a secret takes the one that is now computed
+//! 3. Stored values that may be [`derived`] from a secret get stand-ins too.
+//! 4. The result is planned. A stored value that was computed from a secret takes the one that is now computed
 //!    from its stand-in, until the actions are the original's.
 //!
 //! No secret is kept to save the plan. If the plans still differ, the result says so.
 
+mod derived;
 mod documents;
 mod flow;
 mod leaves;
@@ -71,8 +73,15 @@ pub fn redact(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Result<Redacted
     }
 
     let public = &rewrite::public_text(&documents, &found);
-    let job =
-        Job { base: &base, documents: &documents, found: &found, stored: &stored, secrets: &secrets, public };
+    let job = Job {
+        base: &base,
+        documents: &documents,
+        found: &found,
+        stored: &stored,
+        secrets: &secrets,
+        public,
+        providers,
+    };
     let attempt = |concession| job.attempt(concession, original.as_ref(), plan);
     let keeps_plan = |redacted: &Redacted| redacted.difference.is_none();
     let untouched = attempt(Concession::None);
@@ -104,6 +113,7 @@ struct Job<'a> {
     stored: &'a Stored,
     secrets: &'a Secrets,
     public: &'a str,
+    providers: &'a Providers,
 }
 
 impl Job<'_> {
@@ -124,12 +134,19 @@ impl Job<'_> {
         );
         rewrite::addresses(&mut scenario, &stand_ins);
 
+        if !self.secrets.is_empty() && !self.stored.is_empty() {
+            self.write_stored(&mut scenario, &stand_ins);
+            let [old, new] = [self.base, &scenario].map(|it| plan(&files_alone(it)));
+            let as_given = plan(&scenario);
+            let (as_given, from_nothing) = ((original, as_given.as_ref()), (old.as_ref(), new.as_ref()));
+            let mut doubts = derived::find(self.stored, &stand_ins, self.providers, as_given, from_nothing);
+            doubts.public.extend(self.public.lines().map(str::to_owned));
+            stand_ins.add_doubts(&doubts);
+        }
+
         let mut difference = None;
         for _ in 0..MAX_ROUNDS {
-            self.stored.write(&mut scenario, &stand_ins);
-            // The old fingerprint is a hash of the secrets.
-            let is_as_saved = !self.base.saved_changes.is_empty() && !self.base.is_edited_since_saved();
-            scenario.saved_for = if is_as_saved { scenario.fingerprint() } else { String::new() };
+            self.write_stored(&mut scenario, &stand_ins);
 
             let Some(original) = original else { break };
             let redacted = plan(&scenario);
@@ -139,5 +156,24 @@ impl Job<'_> {
             }
         }
         Redacted { scenario, hidden: stand_ins.count(), difference }
+    }
+
+    fn write_stored(&self, scenario: &mut Scenario, stand_ins: &StandIns) {
+        self.stored.write(scenario, stand_ins);
+        // The old fingerprint is a hash of the secrets.
+        let is_as_saved = !self.base.saved_changes.is_empty() && !self.base.is_edited_since_saved();
+        scenario.saved_for = if is_as_saved { scenario.fingerprint() } else { String::new() };
+    }
+}
+
+/// An ordinary run with nothing stored.
+fn files_alone(scenario: &Scenario) -> Scenario {
+    Scenario {
+        files: scenario.files.clone(),
+        variables: scenario.variables.clone(),
+        variable_files: scenario.variable_files.clone(),
+        workspace: scenario.workspace.clone(),
+        behaviour: scenario.behaviour,
+        ..Scenario::default()
     }
 }

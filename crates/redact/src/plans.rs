@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planwalk_core::{Action, Plan};
-use planwalk_lang::{Kind, Value};
+use planwalk_lang::{Gather, Kind, Value};
 
 use crate::leaves;
 use crate::secrets::Secrets;
@@ -57,7 +57,7 @@ fn entries(plan: &Plan, rename: impl Fn(String) -> String) -> BTreeMap<String, E
             Entry { action: Action::Read, before: None, after: &read.value, is_sensitive: false },
         )
     });
-    changes.chain(outputs).chain(reads).map(|(name, entry)| (rename(name), entry)).collect()
+    changes.chain(outputs).chain(reads).map(|(name, entry)| (rename(name), entry)).gather()
 }
 
 /// The order follows from the actions and the references, and stand-ins change no reference.
@@ -69,7 +69,7 @@ pub fn difference(original: &Plan, redacted: Option<&Plan>, stand_ins: &StandIns
         );
     };
     let actions = |entries: BTreeMap<String, Entry>| {
-        entries.into_iter().map(|(name, entry)| (name, entry.action)).collect()
+        entries.into_iter().map(|(name, entry)| (name, entry.action)).gather()
     };
     let old: BTreeSet<_> = actions(entries(original, |name| stand_ins.sweep_address(&name)));
     let new: BTreeSet<_> = actions(entries(redacted, |name| name));
@@ -135,7 +135,7 @@ fn unmatched(olds: &[Value], news: &[Value], within: bool, stand_ins: &StandIns)
     };
     let plain = |new: &Value| leaves::map(new, false, &|text, _| text.to_owned(), &str::to_owned).to_string();
     let (expected, found): (BTreeSet<_>, BTreeSet<_>) =
-        (olds.iter().map(hidden).collect(), news.iter().map(plain).collect());
+        (olds.iter().map(hidden).gather(), news.iter().map(plain).gather());
     (
         olds.iter().filter(|old| !found.contains(&hidden(old))).cloned().collect(),
         news.iter().filter(|new| !expected.contains(&plain(new))).cloned().collect(),

@@ -23,7 +23,7 @@ impl Secrets {
 
     pub fn add(&mut self, text: &str, is_whole: bool) {
         match (serial(text), leaves::as_document(text)) {
-            (Some(serial), _) => self.highest = self.highest.max(serial.into()),
+            (Some(_), _) => self.skip_stand_in(text),
             (_, Some(document)) => self.add_value(&document, false),
             _ if text.trim().is_empty() => {}
             _ => {
@@ -31,6 +31,11 @@ impl Secrets {
                 self.all.push((text.to_owned(), is_whole));
             }
         }
+    }
+
+    /// Keeps new stand-ins apart from this text, if it is one.
+    pub fn skip_stand_in(&mut self, text: &str) {
+        self.highest = self.highest.max(serial(text).unwrap_or(0).into());
     }
 
     /// All of a value.
@@ -55,7 +60,7 @@ impl Secrets {
     }
 }
 
-fn serial(text: &str) -> Option<u16> {
+pub fn serial(text: &str) -> Option<u16> {
     text.strip_prefix(PREFIX)?.parse().ok()
 }
 

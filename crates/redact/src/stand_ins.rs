@@ -2,7 +2,7 @@
 //!
 //! Secrets are sought in a sorted map, since aho-corasick would add too much to the page's download.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Bound, Range};
 
 use base64::Engine;
@@ -10,8 +10,9 @@ use base64::engine::general_purpose::STANDARD;
 use planwalk_lang::{Number, Value, json, quoted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::derived::Doubts;
 use crate::leaves;
-use crate::secrets::{Secrets, decoded};
+use crate::secrets::{Secrets, decoded, serial};
 
 pub const PREFIX: &str = "hidden-";
 /// A number stands in for a number, counted from here.
@@ -33,6 +34,11 @@ pub struct StandIns {
     beginnings: FxHashSet<[u8; SHORTEST_SWEPT]>,
     /// By a stored text and whether it is sensitive, what the configuration now computes in its place.
     computed: FxHashMap<(String, bool), String>,
+    /// For the stored texts that may come from a secret. They are replaced only where they are stored.
+    doubted: FxHashMap<String, String>,
+    /// Those of them that are stored as they are, and not within a document or an encoding.
+    doubts: BTreeSet<String>,
+    last_serial: usize,
 }
 
 impl StandIns {
@@ -42,7 +48,7 @@ impl StandIns {
         // Each copy in the state and the plan is listed, and searching `public` is slow.
         let mut seen = FxHashSet::default();
         for (secret, is_whole) in secrets.all.iter().filter(|entry| seen.insert(*entry)) {
-            if keeps_small_numbers && secret.parse::<u8>().is_ok_and(|number| number < 100) {
+            if keeps_small_numbers && is_small_number(secret) {
                 continue;
             }
             let next = own.stand_in(secret, secrets.highest + own.by_secret.len() + 1);
@@ -51,6 +57,7 @@ impl StandIns {
                 own.swept.extend(spellings(secret).map(|spelling| (spelling, stand_in.clone())));
             }
         }
+        own.last_serial = secrets.highest + own.by_secret.len();
         own.beginnings =
             own.swept.keys().filter_map(|secret| secret.as_bytes().first_chunk().copied()).collect();
         own
@@ -66,7 +73,43 @@ impl StandIns {
     }
 
     pub fn count(&self) -> u32 {
-        self.by_secret.len() as u32
+        let is_hidden = |text: &&String| {
+            self.doubted.get(*text).is_some_and(|it| it != *text && *it == self.stored(text, false))
+        };
+        (self.by_secret.len() + self.doubts.iter().filter(is_hidden).count()) as u32
+    }
+
+    pub fn add_doubts(&mut self, doubts: &Doubts) {
+        for text in &doubts.texts {
+            self.doubt(text, &doubts.public);
+            self.doubts.insert(text.clone());
+        }
+    }
+
+    /// What takes the text's place. Like a secret's stand-in, it converts and decodes where the text did.
+    fn doubt(&mut self, text: &str, public: &FxHashSet<String>) -> String {
+        if let Some(known) = self.doubted.get(text).or(self.by_secret.get(text)) {
+            return known.clone();
+        }
+        if public.contains(text) || text.trim().is_empty() || is_small_number(text) || serial(text).is_some()
+        {
+            return self.sweep(text);
+        }
+        let stand_in = if let Some(document) = leaves::as_document(text) {
+            let inner: FxHashMap<_, _> = leaves::texts(&document)
+                .into_iter()
+                .map(|leaf| (leaf.clone(), self.doubt(&leaf, public)))
+                .collect();
+            let leaf = |leaf: &str, _| inner.get(leaf).cloned().unwrap_or_default();
+            json::to_plain(&leaves::map(&document, false, &leaf, &|key| self.sweep_name(key)))
+        } else if let Some(inner) = decoded(text).filter(|_| Number::parse(text).is_none()) {
+            STANDARD.encode(self.doubt(&inner, public))
+        } else {
+            self.last_serial += 1;
+            self.stand_in(text, self.last_serial)
+        };
+        self.doubted.insert(text.to_owned(), stand_in.clone());
+        stand_in
     }
 
     /// For text in a sensitive place.
@@ -89,7 +132,7 @@ impl StandIns {
         match computed(is_sensitive).or_else(copied) {
             Some(computed) => computed.clone(),
             None if is_sensitive => self.hide(text),
-            None => self.sweep(text),
+            None => self.doubted.get(text).cloned().unwrap_or_else(|| self.sweep(text)),
         }
     }
 
@@ -156,6 +199,10 @@ impl StandIns {
             text = &text[..text.floor_char_boundary(shared)];
         }
     }
+}
+
+fn is_small_number(text: &str) -> bool {
+    text.parse::<u8>().is_ok_and(|number| number < 100)
 }
 
 /// `edits` are sorted by their start. One that overlaps an earlier one is dropped.

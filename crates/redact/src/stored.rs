@@ -2,9 +2,10 @@
 //!
 //! They are read with no schema, so that an attribute which the catalogue lacks is neither missed nor lost.
 
+use planwalk_core::address::{BlockAddr, InstanceAddr};
 use planwalk_core::state::{Object, Output};
 use planwalk_core::{Providers, State};
-use planwalk_lang::{Value, json};
+use planwalk_lang::{Gather, Value, json};
 use planwalk_view::{SavedChange, Scenario};
 use serde_json::value::to_raw_value;
 
@@ -18,6 +19,8 @@ pub struct Stored {
     state: State,
     /// The attributes of each of the state's objects, in their order, with the sensitive parts marked.
     objects: Vec<Value>,
+    /// Of the objects, the saved changes and the supplied values, in that order.
+    addresses: Vec<Option<InstanceAddr>>,
     saved: Vec<(SavedChange, Value)>,
     supplied: Vec<(String, Value)>,
 }
@@ -44,13 +47,38 @@ impl Stored {
             Some((address.clone(), read_marked(text, address.parse().ok(), &[], providers)?))
         });
         let supplied = supplied.collect::<Option<_>>().ok_or_else(|| unreadable("A supplied value"))?;
-        Ok(Self { state, objects, saved, supplied })
+        let named = scenario.saved_changes.iter().map(|it| &it.address).chain(scenario.data_values.keys());
+        let addresses = state
+            .objects()
+            .map(|(address, ..)| Some(address))
+            .chain(named.map(|it| it.parse().ok()))
+            .collect();
+        Ok(Self { state, objects, addresses, saved, supplied })
+    }
+
+    /// Every object of the state, the saved plan and the supplied values, with its address if that can be read.
+    pub fn objects(&self) -> impl Iterator<Item = (Option<&InstanceAddr>, &Value)> {
+        let others =
+            self.saved.iter().map(|(_, value)| value).chain(self.supplied.iter().map(|(_, value)| value));
+        self.addresses.iter().map(Option::as_ref).zip(self.objects.iter().chain(others))
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Value> {
+        self.state.outputs.values().map(|output| &output.value)
+    }
+
+    pub fn dependencies(&self) -> impl Iterator<Item = (BlockAddr, &[BlockAddr])> {
+        self.state.objects().map(|(address, _, object)| (address.block(), &*object.dependencies))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.addresses.is_empty() && self.state.outputs.is_empty()
     }
 
     pub fn add_to(&self, secrets: &mut Secrets) {
-        let others =
-            self.saved.iter().map(|(_, value)| value).chain(self.supplied.iter().map(|(_, value)| value));
-        self.objects.iter().chain(others).for_each(|value| secrets.add_marked(value));
+        self.objects().for_each(|(_, value)| secrets.add_marked(value));
+        let all = self.objects().map(|(_, value)| value).chain(self.outputs());
+        all.flat_map(leaves::texts).for_each(|text| secrets.skip_stand_in(&text));
         for output in self.state.outputs.values().filter(|output| output.sensitive) {
             secrets.add_value(&output.value, true);
         }
@@ -79,7 +107,7 @@ impl Stored {
         scenario.saved_changes = self.saved.iter().map(saved).collect();
         let supplied =
             self.supplied.iter().map(|(address, value)| (stand_ins.sweep_address(address), text(value)));
-        scenario.data_values = supplied.collect();
+        scenario.data_values = supplied.gather();
         if !scenario.state.trim().is_empty() {
             scenario.state = self.state(stand_ins, hide).to_json();
         }

@@ -2,7 +2,8 @@
 
 mod support;
 
-use planwalk_view::Scenario;
+use planwalk_core::State;
+use planwalk_view::{RunMode, RunOptions, Scenario};
 use support::*;
 
 const VARIABLE: &str = r#"
@@ -246,4 +247,66 @@ fn a_scenario_that_does_not_plan_is_searched_and_one_that_does_not_parse_is_refu
 fn sharing_a_shared_scenario_again_changes_nothing_in_its_files() {
     let once = check(&applied(&main(VARIABLE)));
     assert_eq!(check(&once).files, once.files);
+}
+
+/// The marks end at `a.output`, and `b` holds what is made of it.
+const LAUNDERED: &str = r#"
+variable "pw" {
+  sensitive = true
+  default   = "S3CR-first"
+}
+resource "terraform_data" "a" { input = var.pw }
+"#;
+
+#[test]
+fn what_came_from_a_secret_is_left_out_where_nothing_computes_it_again() {
+    for function in ["base64encode", "sha256", "strrev", "base64gzip", "lower"] {
+        let value = format!("{function}(terraform_data.a.output)");
+        let text = format!(
+            "{LAUNDERED}resource \"terraform_data\" \"b\" {{ input = [{value}, terraform_data.a.id] }}\n\
+             resource \"terraform_data\" \"c\" {{ input = upper(terraform_data.b.output[0]) }}\n\
+             output \"o\" {{ value = {value} }}"
+        );
+        let before = applied(&main(&text));
+        let state = State::parse(before.state.as_bytes()).unwrap();
+        let derived = state.outputs["o"].value.as_str().unwrap().to_owned();
+        let run = |mode, targets: &[&str]| {
+            let targets = targets.iter().map(ToString::to_string).collect();
+            Scenario { run: RunOptions { mode, targets, ..RunOptions::default() }, ..before.clone() }
+        };
+        for scenario in [
+            before.clone(),
+            run(RunMode::Destroy, &[]),
+            run(RunMode::RefreshOnly, &[]),
+            run(RunMode::Normal, &["terraform_data.a"]),
+            with(&before, "main.tf", LAUNDERED),
+            with(&before, "main.tf", ""),
+            with(&before, "main.tf", &text.replace("S3CR-first", "S3CR-second")),
+            with(&before, "main.tf", &text.replace(&value, "\"plain\"")),
+        ] {
+            let shared = format!("{:?}", check(&scenario)).to_lowercase();
+            assert!(!shared.contains(&derived.to_lowercase()), "{function}: {shared}");
+        }
+        let broken = redacted(&with(&before, "b.tf", "locals { a = local.a }")).scenario;
+        assert!(!broken.state.contains(&derived), "{function}");
+    }
+}
+
+#[test]
+fn the_old_value_of_a_credential_that_nothing_marks_is_left_out() {
+    let text = "variable \"api_token\" { default = \"S3CR-old\" }\nresource \"terraform_data\" \"a\" { input = var.api_token }";
+    check(&with(&applied(&main(text)), "main.tf", &text.replace("old", "new")));
+}
+
+#[test]
+fn public_values_stay_beside_and_downstream_of_a_secret() {
+    let text = format!(
+        r#"{LAUNDERED}
+        resource "terraform_data" "b" {{ input = [upper("kept"), "id-${{terraform_data.a.id}}"] }}
+        resource "terraform_data" "apart" {{ input = "old-name" }}"#
+    );
+    let scenario = with(&applied(&main(&text)), "main.tf", &text.replace("old-name", "new-name"));
+    let state = check(&scenario).state;
+    assert!(["KEPT", "\"id-", "old-name"].iter().all(|it| state.contains(it)), "{state}");
+    assert_eq!(redacted(&scenario).hidden, 1);
 }
