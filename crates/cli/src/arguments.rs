@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand, ValueEnum};
 use planwalk_report::Masking;
 use planwalk_view::{Answer, BehavesLike, DEFAULT_PARALLELISM};
 
-use crate::share;
+use crate::{export, graph, share};
 
 /// Shows the order of a Terraform plan, why it is so, and what will break. It runs no provider, and never writes
 /// the state that it reads.
@@ -36,11 +36,11 @@ pub enum Command {
     /// Print the `moved` blocks that end avoidable churn, and nothing else
     Moves(ProjectArguments),
     /// Print the order as a picture
-    Graph(share::GraphArguments),
+    Graph(graph::GraphArguments),
     /// Print a link that opens this plan in a playground, without its sensitive values
     Share(share::ShareArguments),
     /// Write the playground as one HTML page that opens on this plan, without its sensitive values
-    Export(share::ExportArguments),
+    Export(export::ExportArguments),
 }
 
 #[derive(Args)]
@@ -78,7 +78,7 @@ pub struct SimulateArguments {
 
 #[derive(Args)]
 pub struct WhyArguments {
-    /// A step, such as 'delete aws_instance.web[0]'
+    /// An address, or a step such as 'delete aws_instance.web[0]'
     pub step: String,
     /// A second step, to see what orders the two
     #[arg(long, value_name = "STEP")]

@@ -2,16 +2,21 @@
 
 mod arguments;
 mod disk;
+mod export;
 mod fixes;
+mod graph;
 mod plan;
 mod project;
 mod reasons;
 mod serve;
+mod settings;
 mod share;
 mod shell;
 mod simulate;
 mod site;
 mod snapshot;
+mod steps;
+mod warnings;
 mod why;
 
 use std::ffi::OsString;
@@ -54,9 +59,9 @@ fn dispatch(words: impl IntoIterator<Item = OsString>, shell: &mut Shell) -> Res
     shell.out.colour &= !arguments.no_color;
     shell.err.colour &= !arguments.no_color;
     match &arguments.command {
-        Command::Graph(arguments) => share::graph(arguments, shell),
-        Command::Share(arguments) => share::share(arguments, shell),
-        Command::Export(arguments) => share::export(arguments, shell),
+        Command::Graph(arguments) => graph::run(arguments, shell),
+        Command::Share(arguments) => share::run(arguments, shell),
+        Command::Export(arguments) => export::run(arguments, shell),
         Command::Serve(arguments) => serve::run(arguments, shell),
         Command::Plan(arguments) => plan::run(arguments, shell),
         Command::Simulate(arguments) => simulate::run(arguments, shell),

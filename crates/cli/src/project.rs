@@ -1,23 +1,21 @@
 //! Gathers what the arguments name: the configuration's folder, the prior state and the settings.
 
-use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use petgraph::graph::NodeIndex;
-use planwalk_core::order::Step;
 use planwalk_core::provider::Catalog;
-use planwalk_core::{FileSystem, Input, Plan};
-use planwalk_explain::{Planned, Run, StateFile, Unknown};
+use planwalk_core::{FileSystem, Input, Sources};
+use planwalk_explain::{Planned, Run, StateFile};
 use planwalk_lang::Diagnostic;
-use planwalk_view::{Behaviour, RemoteApi, RunMode, Scenario, ScheduleOptions, Tone};
+use planwalk_view::{RunMode, Scenario, Tone};
 
-use crate::arguments::{ProjectArguments, Variable, WhatIf};
+use crate::arguments::ProjectArguments;
 use crate::disk::{Disk, read_input};
 use crate::reasons::Citer;
-use crate::{FAILURE, Shell};
+use crate::settings::{self, add_behaviour, workspace};
+use crate::{FAILURE, Shell, warnings};
 
 const STATE: &str = "terraform.tfstate";
 
@@ -31,10 +29,23 @@ pub struct Project {
     pub state: Rc<StateFile>,
     /// Where the state is or would be.
     pub state_path: PathBuf,
+    /// The warning that `--state` gave nothing.
+    pub empty_state: Option<Diagnostic>,
+    /// The addresses that `--data` names.
+    pub supplied: Vec<String>,
 }
 
 impl Project {
     pub fn open(arguments: &ProjectArguments, shell: &mut Shell) -> Result<Self> {
+        let mut project = Self::open_quietly(arguments, shell)?;
+        shell
+            .err
+            .diagnostics(project.empty_state.take().as_slice(), &Sources::in_memory::<&str, &str>([]))?;
+        Ok(project)
+    }
+
+    /// For a command that prints [`Self::warnings`] in a place of its own.
+    pub fn open_quietly(arguments: &ProjectArguments, shell: &mut Shell) -> Result<Self> {
         let dir = arguments.dir.clone().unwrap_or_default();
         let root = shell.folder.join(&dir);
         ensure!(
@@ -50,7 +61,7 @@ impl Project {
             settings.workspace.as_ref().map_or(STATE.into(), |name| format!("{STATE}.d/{name}/{STATE}"));
         let state_name = arguments.state.clone().unwrap_or_else(|| dir.join(local_state));
         let plan =
-            arguments.plan.as_ref().map(|path| read(shell, path).map(|bytes| (path, bytes))).transpose()?;
+            arguments.plan.as_ref().map(|path| shell.read(path).map(|bytes| (path, bytes))).transpose()?;
         let is_saved = plan.as_ref().is_some_and(|(_, bytes)| planwalk_import::is_saved_plan(bytes));
         ensure!(
             !is_saved || arguments.state.is_none(),
@@ -62,6 +73,10 @@ impl Project {
             result => result.with_context(|| format!("Cannot read {}", state_name.display()))?,
         };
 
+        let is_empty =
+            arguments.state.is_some() && planwalk_import::without_bom(&state).trim_ascii().is_empty();
+        let empty_state = is_empty.then(|| warnings::empty_state(&state_name));
+
         let mut inputs = Vec::new();
         if let Some((path, bytes)) = &plan {
             settings.state =
@@ -71,7 +86,7 @@ impl Project {
             notes.iter().try_for_each(|note| shell.err.line(Tone::Comment, note))?;
             state = std::mem::take(&mut settings.state).into_bytes();
         } else {
-            inputs = self::inputs(arguments, shell, &root)?;
+            inputs = settings::inputs(arguments, shell, &root)?;
             settings.run.targets = arguments.target.clone();
             settings.run.replace = arguments.replace.clone();
             settings.run.mode = match (arguments.destroy, arguments.refresh_only) {
@@ -90,11 +105,21 @@ impl Project {
             catalog: Rc::new(planwalk_catalog::Library::embedded()),
             state: StateFile::new(&shown_name, state),
             state_path: shell.folder.join(state_name),
+            empty_state,
+            supplied: arguments.data.iter().map(|(address, _)| address.clone()).collect(),
         })
     }
 
     pub fn plan(&self) -> Run {
-        Run::from_outside(&self.settings, self.disk.clone(), self.state.clone(), &self.inputs, &self.catalog)
+        let mut run = Run::from_outside(
+            &self.settings,
+            self.disk.clone(),
+            self.state.clone(),
+            &self.inputs,
+            &self.catalog,
+        );
+        self.add_to_failure(&mut run);
+        run
     }
 
     /// Plans and goes on with `proceed`, or prints why there is no plan.
@@ -113,110 +138,7 @@ impl Project {
         Ok(status)
     }
 
-    /// The plan's own warnings, and what planwalk could not know, with the flags that tell it.
-    pub fn warnings(&self, planned: &Planned) -> Vec<Diagnostic> {
-        let plan = &planned.plan;
-        let backend =
-            plan.config.root().declarations.settings.backend.as_ref().filter(|_| self.state.bytes.is_empty());
-        let no_state = backend.map(|(kind, span)| {
-            let detail = format!(
-                "The state is kept by `{kind}`, which planwalk does not read, so everything looks new."
-            );
-            let hint = "Run `terraform state pull | planwalk plan --state -`.";
-            Diagnostic::warning("There is no prior state here", detail).at(*span).hint(hint)
-        });
-        let unknown = |unknown| match unknown {
-            Unknown::UpdateOrReplace { resource_type, attribute, span } => {
-                let name = format!("{resource_type}.{attribute}");
-                let detail = "planwalk does not know what the provider does when this changes. The plan shows an update.";
-                let hint = format!(
-                    "Pass --answer {name}=update or --answer {name}=replace, or a saved plan with --plan."
-                );
-                Some(Diagnostic {
-                    span,
-                    ..Diagnostic::warning(format!("Update or replace? {name}"), detail).hint(hint)
-                })
-            }
-            // The plan warns of these itself.
-            Unknown::DataValue { .. } => None,
-        };
-        no_state
-            .into_iter()
-            .chain(plan.warnings.iter().cloned())
-            .chain(planned.unknowns().into_iter().filter_map(unknown))
-            .collect()
-    }
-
     pub fn has_configuration(&self) -> bool {
         self.disk.list("").into_iter().flatten().any(|entry| planwalk_import::is_configuration(&entry.name))
     }
-}
-
-pub fn find_step(plan: &Plan, id: &str) -> Result<(NodeIndex, Step)> {
-    plan.order.steps().find(|(_, step)| plan.step_id(*step) == id).with_context(|| {
-        let ids: Vec<_> = plan.order.steps().map(|(_, step)| plan.step_id(step)).collect();
-        let example =
-            planwalk_lang::nearest(id, ids.iter().map(String::as_str)).or(ids.first().map(String::as_str));
-        format!(
-            "The plan has no step `{id}`.{}",
-            example.map(|it| format!(" It has, for one, `{it}`.")).unwrap_or_default()
-        )
-    })
-}
-
-fn read(shell: &Shell, path: &Path) -> Result<Vec<u8>> {
-    read_input(&shell.folder, path).with_context(|| format!("Cannot read {}", path.display()))
-}
-
-/// The selected workspace, unless it is the default one.
-fn workspace(root: &Path, shell: &Shell) -> Option<String> {
-    let named = shell.variables.get("TF_WORKSPACE").filter(|name| !name.is_empty()).cloned();
-    let name = named.or_else(|| fs::read_to_string(root.join(".terraform/environment")).ok())?;
-    Some(name.trim().to_owned()).filter(|name| !name.is_empty() && name != "default")
-}
-
-fn inputs(arguments: &ProjectArguments, shell: &Shell, root: &Path) -> Result<Vec<Input>> {
-    let from_environment = shell.variables.iter().filter_map(|(name, text)| {
-        Some(Ok(Input::Environment { name: name.strip_prefix("TF_VAR_")?.into(), text: text.clone() }))
-    });
-    let from_flag = |variable: &Variable| match variable.clone() {
-        Variable::Value { name, text } => Ok(Input::Flag { name, text }),
-        Variable::File(path) => {
-            // Only the folder is resolved: the file's own name says which syntax it has, even if it is a link.
-            let full = shell.folder.join(&path);
-            let folder =
-                full.parent().and_then(|folder| folder.canonicalize().ok()).filter(|_| full.is_file());
-            let folder = folder.with_context(|| format!("There is no variable file {}.", path.display()))?;
-            let relative = pathdiff::diff_paths(&folder, root)
-                .unwrap_or(folder)
-                .join(full.file_name().unwrap_or_default());
-            Ok(Input::File { path: planwalk_core::normalize_path(&relative.to_string_lossy()) })
-        }
-    };
-    from_environment.chain(arguments.variables.0.iter().map(from_flag)).collect()
-}
-
-fn add_behaviour(arguments: &ProjectArguments, shell: &Shell, settings: &mut Scenario) -> Result<()> {
-    let given = &arguments.behaviour;
-    settings.answers = arguments.answer.clone();
-    settings.data_values.extend(arguments.data.iter().cloned());
-    settings.run.allow_empty_apply = given.allow_empty_apply;
-    settings.behaviour = Behaviour {
-        like: given.behaves_like.unwrap_or(settings.behaviour.like),
-        cbd_does_not_spread: given.what_if.contains(&WhatIf::CbdDoesNotSpread),
-        updates_before_lone_deletes: given.what_if.contains(&WhatIf::UpdatesBeforeLoneDeletes),
-    };
-    settings.schedule = ScheduleOptions {
-        parallelism: given.parallelism,
-        seed: given.seed,
-        failing: given.fail.clone(),
-        held_back: given.hold_back.clone(),
-    };
-    settings.api = RemoteApi { enforced: given.enforce_api, rules: Vec::new() };
-    if let Some(path) = &given.api_rules {
-        let bytes = read(shell, path)?;
-        settings.api.rules = serde_json::from_slice(planwalk_import::without_bom(&bytes))
-            .with_context(|| format!("{} is not a JSON list of rules", path.display()))?;
-    }
-    Ok(())
 }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
 use planwalk_core::Sources;
 use planwalk_core::plan::Verb;
 use planwalk_lang::Diagnostic;
 use planwalk_report::text;
 use planwalk_view::Tone;
 use serde::Serialize;
+
+use crate::disk::read_input;
 
 pub struct Shell<'a> {
     /// The current folder.
@@ -33,6 +36,11 @@ impl Shell<'_> {
         if self.is_short_lived {
             std::mem::forget(result);
         }
+    }
+
+    /// A file that a flag names. `-` is standard input.
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        read_input(&self.folder, path).with_context(|| format!("Cannot read {}", path.display()))
     }
 
     /// Prints to standard error, after all that is waiting on standard output.

@@ -12,13 +12,14 @@ use planwalk_explain::Planned;
 use planwalk_view::Tone;
 
 use crate::arguments::SimulateArguments;
-use crate::project::{Project, find_step};
+use crate::project::Project;
 use crate::reasons::Citer;
 use crate::shell::tone_of;
+use crate::steps::find_step;
 use crate::{FAILURE, Printer, SUCCESS, Shell};
 
 pub fn run(arguments: &SimulateArguments, shell: &mut Shell) -> Result<u8> {
-    let project = Project::open(&arguments.project, shell)?;
+    let project = Project::open_quietly(&arguments.project, shell)?;
     if let Some(path) = &arguments.state_out {
         check_writable(&shell.folder.join(path), &project)
             .with_context(|| format!("Will not write {}", path.display()))?;

@@ -254,3 +254,88 @@ fn what_cannot_be_known_is_said() {
             .contains("must be replaced")
     );
 }
+
+#[test]
+fn what_a_provider_copies_from_a_secret_is_masked() {
+    let main = r#"
+        variable "key" { sensitive = true }
+        provider "aws" {
+          region = "eu-west-1"
+          default_tags { tags = { Shared = "${var.key}-shared" } }
+        }
+        resource "aws_vpc" "tagged" { tags = { Key = var.key, Name = "public" } }
+        resource "aws_vpc" "plain" {}
+        resource "aws_sqs_queue" "named" { name = var.key }
+        resource "aws_launch_template" "prefixed" { name_prefix = var.key }"#;
+    let shown = |folder: &Folder, flags: &[&str]| {
+        folder.run(&[&["plan", "--var", "key=hunter1"], flags].concat()).out
+    };
+    let (fresh, applied) =
+        (Folder::new(&[("main.tf", main)]), Folder::applied(main, &["--var", "key=hunter1"]));
+    for (folder, flags) in [(&fresh, &[][..]), (&applied, &["--destroy"]), (&applied, &["--json"])] {
+        let out = shown(folder, flags);
+        assert!(out.contains("tags_all") && out.contains("public") && !out.contains("hunter"), "{out}");
+    }
+    assert!(shown(&fresh, &["--show-sensitive"]).contains("hunter1-shared"));
+}
+
+#[test]
+fn flags_that_match_nothing_get_a_warning() {
+    let main = format!("{SCALE_IN}data \"acme_zone\" \"all\" {{}}\n");
+    let folder = Folder::applied(&main, &[]);
+    for (flag, value, said) in [
+        ("--target", "terraform_data.client", "Targeting is in effect"),
+        ("--target", "terraform_data.cleint", "Did you mean terraform_data.client?"),
+        ("--target", "terraform_data.server[7]", "matches nothing"),
+        ("--replace", "terraform_data.server", "Its instances are terraform_data.server[0]."),
+        ("--replace", "terraform_data.server[7]", "is not replaced"),
+        ("--answer", "terraform_dat.input=update", "Did you mean terraform_data?"),
+        ("--answer", "terraform_data.inptu=update", "Did you mean input?"),
+        ("--data", "data.acme_zone.al={}", "Did you mean data.acme_zone.all?"),
+        ("--data", "data.acme_zone.all[0]={}", "no such instance"),
+        ("--state", "-", "The prior state is empty"),
+    ] {
+        let ran = folder.run(&["plan", flag, value]);
+        assert!(ran.status == 0 && ran.err.contains(said), "{value}: {}", ran.err);
+    }
+    let right = "plan --replace terraform_data.server[0] --answer terraform_data.input=update --data data.acme_zone.all={}";
+    assert_eq!(folder.run(&right.split(' ').collect::<Vec<_>>()).err, "");
+    assert!(folder.run(&["graph", "--state", "-"]).err.contains("The prior state is empty"));
+}
+
+#[test]
+fn why_takes_an_address_or_terraforms_own_verbs() {
+    let folder = Folder::applied(SCALE_IN, &["--var", "servers=2"]);
+    let why = |text: &str| folder.run(&["why", text, "--replace", "terraform_data.client"]);
+    for text in [
+        "terraform_data.client",
+        "replace terraform_data.client",
+        "destroy terraform_data.server[1]",
+        "terraform_data.server[0]",
+    ] {
+        let ran = why(text);
+        assert!(ran.status == 0 && ran.out.contains(text.rsplit(' ').next().unwrap()), "{}", ran.err);
+    }
+    assert!(
+        why("replace terraform_data.server[1]").err.contains("It has `delete terraform_data.server[1]`.")
+    );
+    assert!(why("terraform_data.server").err.contains("`delete terraform_data.server[1]`"));
+    assert!(!why("create aws_vpc.main").err.contains("It has"));
+    let ordered = folder.run(&["why", "terraform_data.client", "--and", "terraform_data.server[1]"]);
+    assert!(ordered.out.starts_with("`delete terraform_data.server[1]` always ends"), "{}", ordered.err);
+}
+
+#[test]
+fn steps_that_are_listed_together_are_all_said_to_wait() {
+    let main = "resource \"terraform_data\" \"a\" {}\nresource \"terraform_data\" \"b\" {\n count = 2\n input = terraform_data.a.id\n}";
+    assert!(
+        Folder::new(&[("main.tf", main)]).run(&["plan"]).out.contains("each after create terraform_data.a\n")
+    );
+}
+
+#[test]
+fn a_value_of_the_wrong_form_is_told_the_right_one() {
+    let folder = Folder::new(&[("main.tf", "variable \"zones\" { type = list(string) }")]);
+    let err = folder.run(&["plan", "--var", "zones=a,b"]).err;
+    assert!(err.contains("list(string)") && err.contains(r#"["a", "b"]"#), "{err}");
+}

@@ -67,3 +67,20 @@ fn a_course_with_a_mistake_is_not_shared() {
     let (succeeded, _, err) = run(&folder, "share --course course.md");
     assert!(!succeeded && err.contains("course.md: Line 3"), "{err}");
 }
+
+#[test]
+fn export_writes_over_nothing_but_an_earlier_export() {
+    let folder = folder();
+    for name in ["plan.md", "plan.zip", "plan.json"] {
+        let (path, export) = (folder.path().join(name), format!("export --out {name}"));
+        assert!(run(&folder, &export).0 && run(&folder, &export).0, "{name}");
+        for own in ["### Plan: my notes\n", "{\"version\": 1, \"files\": {}}"] {
+            fs::write(&path, own).unwrap();
+            assert!(run(&folder, &export).2.contains("Will not write"), "{name}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), own);
+        }
+    }
+    assert!(run(&folder, "export --out plan.pdf").2.contains("exports no .pdf"));
+    assert!(!folder.path().join("plan.pdf").exists());
+    assert!(!run(&folder, "export --out /dev/null").2.contains("Will not write"));
+}

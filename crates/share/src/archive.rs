@@ -9,6 +9,7 @@ use rawzip::{CompressionMethod, ZipArchiveWriter};
 const TOP: &str = "planwalk";
 const STATE: &str = "terraform.tfstate";
 const NOTES: &str = "PLANWALK.md";
+pub(crate) const NOTES_TITLE: &str = "# A scenario from planwalk";
 const OVERRIDE: &str = "zz_planwalk_override.tf";
 
 const LOCAL_BACKEND: &str = "\
@@ -90,7 +91,7 @@ fn notes(scenario: &Scenario) -> Result<String, String> {
     let lines: Result<Vec<_>, _> = commands.into_iter().flatten().map(shlex::try_join).collect();
     let lines = lines.map_err(|_| "A variable or an address holds a character that no shell can pass on.")?;
     Ok(format!(
-        "# A scenario from planwalk\n\nIn this folder, run:\n\n{}\n\
+        "{NOTES_TITLE}\n\nIn this folder, run:\n\n{}\n\
          Real Terraform runs providers, provisioners and data sources, so read the files first. Sensitive values \
          are stand-ins: do not apply this to infrastructure that you care about.\n",
         crate::summary::fenced("sh", &lines.join("\n")),

@@ -10,6 +10,7 @@ mod graph;
 mod link;
 mod page;
 mod qr;
+mod recognise;
 mod summary;
 
 pub use contents::contents;
@@ -17,6 +18,7 @@ pub use export::{Format, export};
 pub use link::{Link, MAX_LINK_BYTES, MAX_LINK_CHARACTERS};
 pub use page::{SiteFile, standalone_page};
 pub use qr::{QrCode, qr_code};
+pub use recognise::{is_export, is_playground};
 pub use summary::fenced;
 
 /// From 0 to 10. Higher levels take twice as long for a percent or two.

@@ -10,6 +10,9 @@ use crate::Link;
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; \
     worker-src blob:; style-src 'unsafe-inline'; connect-src data:; img-src data:; base-uri 'none'; form-action 'none'";
 
+pub(crate) const ROOT_ELEMENT: &str = r#"<html lang="en" class="planwalk-page">"#;
+pub(crate) const FILES_ELEMENT: &str = r#"<script type="application/json" id="planwalk-files">"#;
+
 const SCRIPT: &str = "page.js";
 const STYLES: &str = "app.css";
 const ICON: &str = "icon.svg";
@@ -38,7 +41,7 @@ pub fn standalone_page(site: &[SiteFile], link: Option<&Link>) -> String {
     let packed = |(path, packed): (&str, _)| (path.to_owned(), STANDARD.encode(packed).into());
     format!(
         r#"<!doctype html>
-<html lang="en" class="planwalk-page">
+{ROOT_ELEMENT}
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
@@ -51,7 +54,7 @@ pub fn standalone_page(site: &[SiteFile], link: Option<&Link>) -> String {
 <body>
 <div id="playground"><p class="loading">Loading planwalk…</p></div>
 <noscript>planwalk needs JavaScript and WebAssembly.</noscript>
-<script type="application/json" id="planwalk-files">{files}</script>
+{FILES_ELEMENT}{files}</script>
 <script>{script}</script>
 </body>
 </html>

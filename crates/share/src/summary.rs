@@ -13,6 +13,9 @@ const MAX_PLAN_LINES: usize = 400;
 /// A larger diagram is too small to read in a comment.
 const MAX_DRAWN: usize = 40;
 
+pub(crate) const PLAN_START: &str = "<details><summary>The plan</summary>";
+pub(crate) const PLAN_END: &str = "\n</details>\n";
+
 pub fn summary(picture: &Picture) -> String {
     let mut out = format!("### {}\n", escaped(&picture.summary));
     section(&mut out, "What can go wrong", hazards(picture));
@@ -28,7 +31,7 @@ pub fn summary(picture: &Picture) -> String {
         shown.push("(The rest is left out.)".to_owned());
     }
     let plan = fenced("text", &shown.join("\n"));
-    _ = write!(out, "\n<details><summary>The plan</summary>\n\n{plan}\n</details>\n");
+    _ = write!(out, "\n{PLAN_START}\n\n{plan}{PLAN_END}");
     out
 }
 
@@ -74,7 +77,13 @@ fn escaped(sentence: &str) -> String {
         let name = inner.strip_prefix('`').and_then(|it| it.strip_suffix('`')).filter(|it| !it.is_empty());
         if is_plain { word.to_owned() } else { code(name.unwrap_or(inner)) + &word[inner.len()..] }
     };
-    sentence.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    // A name in backticks is one word, whatever spaces it has.
+    let mut in_name = false;
+    let ends_word = |character| {
+        in_name ^= character == '`';
+        character == ' ' && !in_name
+    };
+    sentence.split(ends_word).map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn code(text: &str) -> String {

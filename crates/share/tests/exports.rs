@@ -154,3 +154,19 @@ fn a_zip_keeps_every_file_below_its_folder() {
         assert!(unzip(&scenario(&[(path, "")])).unwrap_err().contains("cannot safely hold"), "{path}");
     }
 }
+
+#[test]
+fn markdown_keeps_a_name_with_spaces_in_one_piece() {
+    let notes = vec![Reason { text: "The step `update a.b[\"x y\"]`, too.".into(), location: None }];
+    let markdown = export(Format::Markdown, &Scenario::default(), Some(&Picture { notes, ..picture() }));
+    assert!(
+        String::from_utf8(markdown.unwrap()).unwrap().contains("- The step `update a.b[\"x y\"]`, too.\n")
+    );
+}
+
+#[test]
+fn a_page_is_known_as_an_export_and_the_sites_page_as_the_playground() {
+    assert!(planwalk_share::is_export(planwalk_share::standalone_page(&[], None).as_bytes()));
+    assert!(planwalk_share::is_playground(include_bytes!("../../../www/public/index.html")));
+    assert!(!planwalk_share::is_export(b"<!doctype html>\n<title>planwalk</title>"));
+}

@@ -16,7 +16,7 @@ use crate::{FAILURE, SUCCESS, Shell};
 const HAS_CHANGES: u8 = 2;
 
 pub fn run(arguments: &PlanArguments, shell: &mut Shell) -> Result<u8> {
-    let project = match Project::open(&arguments.project, shell) {
+    let project = match Project::open_quietly(&arguments.project, shell) {
         Err(error) if arguments.json => {
             return Ok(json::print_error(&error, &mut shell.out).map(|()| FAILURE)?);
         }

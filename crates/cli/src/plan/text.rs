@@ -97,7 +97,7 @@ fn print_order(plan: &Plan, citer: &Citer, out: &mut Printer) -> io::Result<()> 
         for &(node, step) in alike {
             out.line(tone_of(step.verb), &format!("{:>4}  {}", wave(node) + 1, plan.step_id(step)))?;
         }
-        let (last, _) = alike[alike.len() - 1];
+        let (last, last_step) = alike[alike.len() - 1];
         let Some((edge, first)) = earliest[last.index()].held_by else { continue };
         let source = |edge: &EdgeIndex| plan.order.graph.edge_endpoints(*edge).map(|(earlier, _)| earlier);
         let back =
@@ -105,7 +105,14 @@ fn print_order(plan: &Plan, citer: &Citer, out: &mut Printer) -> io::Result<()> 
         let mut path: Vec<_> = std::iter::successors(Some(edge), back).take(2 * MAX_LINKS).collect();
         path.reverse();
         if let Some(step) = plan.order.step(first) {
-            let which = if alike.len() > 1 { "the last of these " } else { "" };
+            let is_shared = alike
+                .iter()
+                .all(|(node, _)| earliest[node.index()].held_by.is_some_and(|(_, by)| by == first));
+            let which = match alike {
+                [_] => String::new(),
+                _ if is_shared => "each ".to_owned(),
+                _ => format!("each after an earlier step, such as {} ", plan.step_id(last_step)),
+            };
             out.line(Tone::Plain, &format!("        {which}after {}", plan.step_id(step)))?;
         }
         citer.print(out, 8, path_reasons(plan, &path))?;
