@@ -48,13 +48,13 @@ pub fn run(arguments: &ExportArguments, shell: &mut Shell) -> Result<u8> {
 /// `None` for a page.
 fn format_of(out: &Path) -> Result<Option<Format>> {
     match &*out.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "" | "html" | "htm" => Ok(None),
         "md" => Ok(Some(Format::Markdown)),
         "zip" => Ok(Some(Format::Zip)),
         "json" => Ok(Some(Format::Scenario)),
-        other => bail!(
+        other @ ("pdf" | "png" | "jpg" | "jpeg" | "svg" | "dot" | "mmd" | "txt") => bail!(
             "planwalk exports no .{other} file. End the name in .html, .md, .zip or .json, or see `planwalk graph` for pictures."
         ),
+        _ => Ok(None),
     }
 }
 

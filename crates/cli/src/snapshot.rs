@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use planwalk_core::{Config, FileSystem, Input, Sources};
-use planwalk_lang::{FileId, parse_file, parse_json_file};
 use planwalk_view::Scenario;
 
 use crate::project::Project;
@@ -76,10 +75,6 @@ fn is_automatic(path: &str) -> bool {
 }
 
 fn names_set(scenario: &Scenario, path: &str) -> Vec<String> {
-    let parse = if path.ends_with(".json") { parse_json_file } else { parse_file };
-    let body = scenario.files.get(path).and_then(|text| parse(FileId::default(), text).ok());
-    body.iter()
-        .flat_map(|body| body.content(|_| None).attributes)
-        .map(|attribute| attribute.name.to_string())
-        .collect()
+    let names = scenario.files.get(path).map(|text| planwalk_explain::names_set(path, text));
+    names.iter().flatten().map(ToString::to_string).collect()
 }

@@ -66,7 +66,7 @@ pub fn between(plan: &Plan, drawn: &Drawn, locator: &Locator, a: u32, b: u32) ->
             .step(node)
             .map_or("a group of steps".to_owned(), |step| format!("`{}`", plan.step_id(step)))
     };
-    let path = Reached::search(graph, [then], Incoming).way_back(graph, first);
+    let path = plan.order.path(first, then);
     if path.is_empty() {
         let verdict = format!(
             "Nothing orders {} and {}. They may run in either order, or at once.",

@@ -1,6 +1,7 @@
 //! The built-in examples. Each is a configuration that has been applied, and an edit of it.
 
 use planwalk_fix::Simulator;
+use planwalk_lang::Gather;
 use planwalk_view::{Example, Scenario, ViewKind};
 use serde::Deserialize;
 
@@ -48,7 +49,7 @@ pub fn all(simulator: &dyn Simulator) -> Vec<Example> {
         serde_json::from_str(include_str!("../../../www/examples/examples.json")).unwrap_or_default();
     let build = |Listed { name, title, summary, view, compare_with, scenario }| {
         let (_, before, after) = SOURCES.iter().find(|(known, ..)| *known == name)?;
-        let files = |text: &str| [("main.tf".to_owned(), text.to_owned())].into();
+        let files = |text: &str| [("main.tf".to_owned(), text.to_owned())].into_iter().gather();
         let first = Scenario { files: files(before), ..scenario };
         let scenario = Scenario { files: files(after), ..simulator.apply(&first)? };
         Some(Example { name, title, summary, view, history: vec![first], scenario, compare_with })

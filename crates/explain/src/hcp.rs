@@ -1,16 +1,13 @@
 //! HCP Terraform, as public reports and its docs describe it. None of this can be recorded.
 
-use planwalk_core::{Action, Plan, PlanMode};
-use planwalk_report::text::is_shown;
+use planwalk_core::{Plan, PlanMode};
 use planwalk_view::{BehavesLike, Scenario, WorkspaceDeletion};
 
 use crate::Planned;
 
 pub fn why_skipped(plan: &Plan, scenario: &Scenario) -> Option<&'static str> {
-    let has_actions = || {
-        plan.changes.iter().any(is_shown) || plan.outputs.iter().any(|output| output.action != Action::NoOp)
-    };
-    let is_applied = || has_actions() || plan.mode == PlanMode::Destroy || scenario.run.allow_empty_apply;
+    let is_applied =
+        || plan.has_changes() || plan.mode == PlanMode::Destroy || scenario.run.allow_empty_apply;
     (scenario.behaviour.like == BehavesLike::Hcp && !is_applied()).then_some(
         "HCP Terraform does not apply a plan that has no actions, so the state stays as it is. \
          This follows public reports and docs, since HCP Terraform cannot be recorded.",

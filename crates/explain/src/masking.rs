@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planwalk_core::provider::Catalog;
 use planwalk_core::state::offset_in;
 use planwalk_core::{Providers, State};
-use planwalk_lang::{Marks, Sort, Value, json};
+use planwalk_lang::{Gather, Marks, Sort, Value, json};
 use serde_json::value::RawValue;
 
 const STAND_IN: &str = "\"(sensitive value ";
@@ -54,14 +54,10 @@ fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Result<Vec<&'a str>,
         let known = types
             .entry((name.mode, name.kind.clone()))
             .or_insert_with(|| providers.known_type(source, name.mode, &name.kind));
-        let marked = || {
-            Some(
-                object
-                    .sensitive_paths
-                    .iter()
-                    .fold(json::from_plain(raw).ok()?, |value, path| mark(&value, path)),
-            )
-        };
+        // Without a schema a path may not lead anywhere, so the whole attribute is hidden.
+        let attributes: Vec<_> =
+            object.sensitive_paths.iter().map(|path| &path[..path.len().min(1)]).collect();
+        let marked = || Some(json::from_plain(raw).ok()?.mark_paths(&attributes, Marks::SENSITIVE));
         let value = known.as_ref().and_then(|known| known.decode(object, &reader).ok()).or_else(marked);
         value.iter().for_each(|value| marked_scalars(raw, value, &mut found));
         places.push(raw);
@@ -79,18 +75,13 @@ fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Result<Vec<&'a str>,
     }
     // A provider may copy a secret to an attribute that nothing marks, as terraform_data does to `output`.
     let known: BTreeSet<&str> =
-        found.iter().copied().filter(|it| it.starts_with('"') && it.len() >= SHORTEST_COPY + 2).collect();
+        found.iter().copied().filter(|it| it.starts_with('"') && it.len() >= SHORTEST_COPY + 2).gather();
     let mut others = Vec::new();
     places.into_iter().filter(|_| !known.is_empty()).for_each(|raw| scalars(raw, &mut others));
     found.extend(others.into_iter().filter(|scalar| known.contains(scalar)));
     found.order_by_key(|scalar| offset_in(text, scalar));
     found.dedup_by_key(|scalar| offset_in(text, scalar));
     Ok(found)
-}
-
-/// Without a schema a path may not lead anywhere, so the whole attribute is hidden.
-fn mark(object: &Value, path: &[planwalk_lang::PathStep]) -> Value {
-    object.mark_path(&path[..path.len().min(1)], Marks::SENSITIVE)
 }
 
 fn marked_scalars<'a>(raw: &'a str, value: &Value, found: &mut Vec<&'a str>) {
@@ -135,7 +126,7 @@ fn scalars<'a>(raw: &'a str, found: &mut Vec<&'a str>) {
 
 fn members(raw: &str) -> BTreeMap<String, &str> {
     let parsed: BTreeMap<String, &RawValue> = serde_json::from_str(raw).unwrap_or_default();
-    parsed.into_iter().map(|(name, raw)| (name, raw.get())).collect()
+    parsed.into_iter().map(|(name, raw)| (name, raw.get())).gather()
 }
 
 fn elements(raw: &str) -> Vec<&str> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
 use planwalk_core::{Action, GivenChange, Input, Options, PlanMode, Providers, Reason, Rules};
-use planwalk_lang::{Diagnostic, Marks, PathStep, Type, Value, json};
+use planwalk_lang::{Diagnostic, Gather, Marks, PathStep, Type, Value, json};
 use planwalk_view::{BehavesLike, RunMode, SavedChange, Scenario};
 
 pub fn options(scenario: &Scenario, extra: &[Input]) -> Options {
@@ -49,8 +49,12 @@ pub fn providers(scenario: &Scenario, catalog: &Rc<dyn Catalog>) -> Result<Provi
         .iter()
         .filter(|(_, text)| !text.trim().is_empty())
         .map(supplied)
-        .collect::<Result<_, _>>()?;
-    Ok(Providers { catalog: Some(catalog.clone()), answers: answers.collect(), supplied })
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(Providers {
+        catalog: Some(catalog.clone()),
+        answers: answers.gather(),
+        supplied: supplied.into_iter().gather(),
+    })
 }
 
 fn given(saved: &SavedChange) -> Option<GivenChange> {

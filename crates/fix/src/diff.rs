@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use planwalk_lang::Gather;
 use planwalk_view::{DiffKind, DiffLine, FileDiff, Files};
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
@@ -10,7 +11,7 @@ const CONTEXT_LINES: usize = 3;
 
 pub fn between(old: &Files, new: &Files) -> Vec<FileDiff> {
     let paths: BTreeSet<&String> =
-        old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).collect();
+        old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).gather();
     let diff = |path: &String| {
         let exists = [old, new].map(|files| files.contains_key(path));
         let [old, new]: [Vec<&str>; 2] = [old, new]

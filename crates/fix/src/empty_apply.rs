@@ -1,6 +1,5 @@
 //! Ways to make HCP Terraform write a state when a plan has no actions.
 
-use planwalk_core::Action;
 use planwalk_core::address::Mode;
 use planwalk_view::{BehavesLike, FixKind, RunMode, RunOptions};
 
@@ -13,10 +12,8 @@ const DUMMY: &str = "resource \"terraform_data\" \"planwalk_dummy\" {}\n";
 
 pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
     let (scenario, plan) = (baseline.scenario, baseline.plan);
-    let is_skipped = scenario.behaviour.like == BehavesLike::Hcp
-        && !scenario.run.allow_empty_apply
-        && plan.order.steps().next().is_none()
-        && plan.outputs.iter().all(|output| output.action == Action::NoOp);
+    let is_skipped =
+        scenario.behaviour.like == BehavesLike::Hcp && !scenario.run.allow_empty_apply && !plan.has_changes();
     if !is_skipped || plan.dropped.is_empty() {
         return Vec::new();
     }

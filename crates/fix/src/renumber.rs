@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use planwalk_core::address::{Key, Mode};
 use planwalk_core::config::Repetition;
 use planwalk_core::{Action, Change, Plan};
+use planwalk_lang::Gather;
 use planwalk_view::{FixKind, Scenario};
 
 use crate::baseline::Baseline;
@@ -61,8 +62,8 @@ pub fn shifted<'a>(plan: &Plan, own: &'a [Change]) -> Vec<(&'a Change, &'a Chang
 /// For one resource, the new index of each object that should move. Empty if none has shifted.
 fn shifts(plan: &Plan, own: &[Change]) -> BTreeMap<u64, u64> {
     let mut wanted: BTreeMap<u64, u64> =
-        shifted(plan, own).into_iter().filter_map(|(a, b)| index(a).zip(index(b))).collect();
-    let taken: BTreeSet<u64> = wanted.values().copied().collect();
+        shifted(plan, own).into_iter().filter_map(|(a, b)| index(a).zip(index(b))).gather();
+    let taken: BTreeSet<u64> = wanted.values().copied().gather();
     let existing =
         own.iter().filter(|change| !change.before.is_null() && change.deposed.is_none()).filter_map(index);
     let (displaced, staying): (Vec<u64>, Vec<u64>) =

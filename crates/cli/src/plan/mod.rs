@@ -4,8 +4,6 @@ mod json;
 mod text;
 
 use anyhow::Result;
-use planwalk_core::{Action, Plan};
-use planwalk_report::text::is_shown;
 
 use crate::arguments::PlanArguments;
 use crate::project::Project;
@@ -39,11 +37,7 @@ pub fn run(arguments: &PlanArguments, shell: &mut Shell) -> Result<u8> {
         shell.warn(&warnings, &run.sources)?;
     }
     let status =
-        if arguments.detailed_exitcode && has_changes(&planned.plan) { HAS_CHANGES } else { SUCCESS };
+        if arguments.detailed_exitcode && planned.plan.has_changes() { HAS_CHANGES } else { SUCCESS };
     shell.dispose((run, project));
     Ok(status)
-}
-
-fn has_changes(plan: &Plan) -> bool {
-    plan.changes.iter().any(is_shown) || plan.outputs.iter().any(|output| output.action != Action::NoOp)
 }

@@ -39,6 +39,11 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether it has an action, a move or an import.
+    pub fn has_effect(&self) -> bool {
+        self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
+    }
+
     /// From no object to no object, with no details yet.
     pub(super) fn new(
         address: InstanceAddr,

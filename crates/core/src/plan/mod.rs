@@ -110,6 +110,11 @@ impl Plan {
         &self.changes[id.0 as usize]
     }
 
+    /// Whether Terraform would have anything to report. Dropping a data source does not count.
+    pub fn has_changes(&self) -> bool {
+        self.changes.iter().any(Change::has_effect) || self.outputs.iter().any(|it| it.action != Action::NoOp)
+    }
+
     pub fn change_ids(&self) -> impl Iterator<Item = ChangeId> + use<> {
         (0..self.changes.len() as u32).map(ChangeId)
     }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use edit::set_flag;
 use planwalk_core::address::BlockAddr;
 use planwalk_core::{Action, Change, Config};
+use planwalk_lang::Gather;
 use planwalk_view::{Files, FixKind, HazardKind, RunMode, RunOptions, Scenario};
 
 use crate::baseline::Baseline;
@@ -28,7 +29,7 @@ pub fn propose_for_all(baseline: &Baseline) -> Vec<Candidate> {
 pub fn propose_for_each(baseline: &Baseline) -> Vec<Candidate> {
     let early = Some(early_deletes(baseline)).filter(|blocks| blocks.len() > 1).unwrap_or_default();
     let alone = early.into_iter().take(MAX_BLOCKS_TRIED_ALONE);
-    alone.filter_map(|block| add(baseline, &[block].into())).collect()
+    alone.filter_map(|block| add(baseline, &[block].into_iter().gather())).collect()
 }
 
 pub fn propose_removal(baseline: &Baseline) -> Vec<Candidate> {

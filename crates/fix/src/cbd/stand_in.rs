@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use planwalk_core::address::{InstanceAddr, Key};
 use planwalk_core::provider::Schema;
 use planwalk_core::{Change, Plan, join_path};
-use planwalk_lang::{Value, quoted};
+use planwalk_lang::{Gather, Value, quoted};
 use planwalk_view::Files;
 
 use super::Deletes;
@@ -39,7 +39,7 @@ fn repetition(plan: &Plan, doomed: &InstanceAddr) -> String {
         .resources
         .iter()
         .filter(|(it, _)| it.name == doomed.resource.name && it.module.same_module(doomed.module()));
-    let keys: BTreeSet<&Key> = of_block.flat_map(|(_, resource)| resource.instances.keys()).collect();
+    let keys: BTreeSet<&Key> = of_block.flat_map(|(_, resource)| resource.instances.keys()).gather();
     let names: Vec<String> = keys
         .iter()
         .filter_map(|key| if let Key::Name(name) = key { Some(quoted(name)) } else { None })

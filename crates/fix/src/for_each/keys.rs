@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use planwalk_lang::{Expr, ExprKind, Value, is_identifier};
+use planwalk_lang::{Expr, ExprKind, Gather, Value, is_identifier};
 
 /// Tried before an object's other attributes.
 const USUAL_NAMES: [&str; 3] = ["name", "key", "id"];
@@ -23,9 +23,8 @@ impl Keys {
     pub fn choose(list: String, expr: &Expr, value: &Value) -> Option<Self> {
         let items = value.items().filter(|_| value.marks.is_empty())?;
         let are_keys = |names: &mut dyn Iterator<Item = Option<&Value>>| {
-            let names: Option<BTreeSet<&str>> =
-                names.map(|name| name.filter(|it| it.marks.is_empty())?.as_str()).collect();
-            names.is_some_and(|names| names.len() == items.len())
+            let public = names.filter_map(|name| name.filter(|it| it.marks.is_empty())?.as_str());
+            public.gather::<BTreeSet<_>>().len() == items.len()
         };
         let attribute = if are_keys(&mut items.iter().map(Some)) {
             None

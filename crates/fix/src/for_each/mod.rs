@@ -52,13 +52,13 @@ fn counted_list<'a>(config: &Config, resource: &'a Resource) -> Option<(String, 
 
 /// The module's managed resources that count over the list, or over one that does.
 fn counting_over(config: &Config, module: ModuleId, list: &str) -> BTreeSet<ResourceName> {
-    let mut lists = BTreeSet::from([list.to_owned()]);
+    let mut lists = vec![list.to_owned()];
     let mut found = BTreeSet::new();
     for &item in config.links.sorted.iter().filter(|item| config.item(**item).module == module) {
         if let Some(resource) = config.resource(item).filter(|resource| resource.name.mode == Mode::Managed)
             && counted_list(config, resource).is_some_and(|(text, _)| lists.contains(&text))
         {
-            lists.insert(resource.name.to_string());
+            lists.push(resource.name.to_string());
             found.insert(resource.name.clone());
         }
     }

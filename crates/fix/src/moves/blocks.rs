@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use planwalk_core::Plan;
 use planwalk_core::address::{InstanceAddr, Key, ModulePath, Pattern};
+use planwalk_lang::Gather;
 use rustc_hash::FxHashMap;
 
 /// A part of the state that one block can name. Without a key, the flag tells one instance from all.
@@ -32,7 +33,7 @@ pub fn write(plan: &Plan, moves: &[(InstanceAddr, InstanceAddr)]) -> String {
             .find(is_exact)
             .map_or((instance(from), instance(to)), |(from, to)| (from.0, to.0))
     };
-    let blocks: BTreeSet<(Pattern, Pattern)> = moves.iter().map(widest).collect();
+    let blocks: BTreeSet<(Pattern, Pattern)> = moves.iter().map(widest).gather();
     let texts: Vec<String> =
         blocks.iter().map(|(from, to)| format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n")).collect();
     texts.join("\n")

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use planwalk_core::address::{InstanceAddr, Key, ResourceAddr};
+use planwalk_lang::Gather;
 
 use super::Editor;
 
 pub fn compact(editor: &mut Editor, resource: &str) -> Result<(), String> {
     let (resource, indexes) = find(editor, resource)?;
-    renumber(editor, &resource, indexes.into_iter().zip(0..).collect())
+    renumber(editor, &resource, indexes.into_iter().zip(0..).gather())
 }
 
 pub fn insert(editor: &mut Editor, resource: &str, index: u64) -> Result<(), String> {
@@ -16,13 +17,13 @@ pub fn insert(editor: &mut Editor, resource: &str, index: u64) -> Result<(), Str
     renumber(
         editor,
         &resource,
-        indexes.into_iter().filter(|old| *old >= index).map(|old| (old, old.saturating_add(1))).collect(),
+        indexes.into_iter().filter(|old| *old >= index).map(|old| (old, old.saturating_add(1))).gather(),
     )
 }
 
 pub fn swap(editor: &mut Editor, resource: &str, first: u64, second: u64) -> Result<(), String> {
     let (resource, _) = find(editor, resource)?;
-    renumber(editor, &resource, [(first, second), (second, first)].into())
+    renumber(editor, &resource, [(first, second), (second, first)].into_iter().gather())
 }
 
 fn find(editor: &Editor, text: &str) -> Result<(ResourceAddr, Vec<u64>), String> {

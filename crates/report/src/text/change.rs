@@ -9,11 +9,6 @@ use super::pairing::Pair;
 use super::value::Printer;
 use crate::Masking;
 
-/// Whether the plan's text has anything to say about it.
-pub fn is_shown(change: &Change) -> bool {
-    change.action != Action::NoOp || change.previous_address.is_some() || change.importing.is_some()
-}
-
 pub fn change_lines(plan: &Plan, change: &Change, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {
     emit(Tone::Heading, &format!("  # {}", headline(change)));
     for note in notes(change) {

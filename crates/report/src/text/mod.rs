@@ -12,7 +12,7 @@ use planwalk_core::{Action, ChangeId, Plan};
 use planwalk_view::Tone;
 
 use crate::Masking;
-pub use change::{change_lines, is_shown};
+pub use change::change_lines;
 pub use diagnostic::diagnostic_lines;
 use pairing::Pair;
 use value::Printer;
@@ -35,7 +35,7 @@ pub fn plan_lines(
     emit: &mut dyn FnMut(Option<ChangeId>, Tone, &str),
 ) -> usize {
     let numbered = (0..).map(ChangeId).zip(&plan.changes);
-    let shown: Vec<_> = numbered.filter(|(_, change)| change::is_shown(change)).collect();
+    let shown: Vec<_> = numbered.filter(|(_, change)| change.has_effect()).collect();
     let has_outputs = changes_outputs(plan);
     if shown.is_empty() {
         let text = if has_outputs {
@@ -73,7 +73,7 @@ pub fn plan_lines(
 
 /// `Plan: 1 to add, 0 to change, 1 to destroy.`
 pub fn summary(plan: &Plan) -> String {
-    if !plan.changes.iter().any(change::is_shown) {
+    if !plan.changes.iter().any(planwalk_core::Change::has_effect) {
         return if changes_outputs(plan) { "No resource changes." } else { "No changes." }.to_owned();
     }
     let count = |verb| plan.changes.iter().filter(|change| change.action.verbs().contains(&verb)).count();
