@@ -1,11 +1,13 @@
 //! Addresses of modules, resources and their instances, written as Terraform writes them.
 
+mod key_map;
 mod parse;
 mod pattern;
 
 use std::fmt::{self, Display, Formatter};
 use std::rc::Rc;
 
+pub use key_map::KeyMap;
 pub use pattern::Pattern;
 use planwalk_lang::{Str, Value, quoted};
 
@@ -85,7 +87,7 @@ impl ResourceAddr {
     }
 
     pub fn block(&self) -> BlockAddr {
-        let mut text = String::new();
+        let mut text = String::with_capacity(96);
         for step in self.module.0.iter() {
             text.extend(["module.", &step.name, "."]);
         }

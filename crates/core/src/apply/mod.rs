@@ -9,7 +9,7 @@ use petgraph::graph::NodeIndex;
 use planwalk_lang::{Diagnostic, Memo, Severity, Str, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::address::{Key, Mode};
+use crate::address::Mode;
 use crate::config::{ItemId, ItemKind};
 use crate::eval::{Each, InstanceId, Phase, World};
 use crate::links::Ancestry;
@@ -67,8 +67,8 @@ struct Applier<'a> {
     state: State,
     seed: Seed,
     ancestry: Ancestry<'a>,
-    /// For each block in each module instance, its instances as they are known by now.
-    expansions: FxHashMap<(InstanceId, ItemId), (FxHashMap<Key, Each>, Memo)>,
+    /// For each block in each module instance, its instances as they are known by now, sorted by key.
+    expansions: FxHashMap<(InstanceId, ItemId), (Vec<Each>, Memo)>,
     set_aside: FxHashMap<ChangeId, Str>,
 }
 

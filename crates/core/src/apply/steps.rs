@@ -183,10 +183,7 @@ impl<'a> Applier<'a> {
         let block = self.plan.setting.blocks.get(item);
         if !self.expansions.contains_key(&(instance, item)) {
             let all = self.world.expand_resource(instance, &block.resource.repetition)?;
-            self.expansions.insert(
-                (instance, item),
-                (all.into_iter().map(|each| (each.key.clone(), each)).collect(), Memo::default()),
-            );
+            self.expansions.insert((instance, item), (all, Memo::default()));
         }
         Ok(Subject { change, block, instance })
     }
@@ -194,7 +191,10 @@ impl<'a> Applier<'a> {
     fn frame(&self, subject: Subject) -> Frame<'_> {
         let (all, memo) = &self.expansions[&(subject.instance, subject.block.item)];
         Frame {
-            each: all.get(&subject.change.address.key),
+            each: all
+                .binary_search_by(|each| each.key.cmp(&subject.change.address.key))
+                .ok()
+                .map(|at| &all[at]),
             memo: Some(memo),
             ..self.world.frame(subject.instance)
         }

@@ -1,13 +1,12 @@
 //! The module instances of a run, and the values found in each so far.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use planwalk_lang::{Fields, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Each;
-use crate::address::{Key, ModulePath};
+use crate::address::{Key, KeyMap, ModulePath};
 use crate::config::{Config, ItemId, ItemKind, ModuleId, Repetition};
 use crate::limits::MAX_INSTANCES;
 
@@ -38,13 +37,13 @@ pub(crate) struct Values {
 /// The instances of a resource or call. Their joint value is built once, however many read it.
 #[derive(Clone, Debug)]
 struct Members<T> {
-    by_key: BTreeMap<Key, T>,
+    by_key: KeyMap<T>,
     whole: OnceCell<Value>,
 }
 
 impl<T> Default for Members<T> {
     fn default() -> Self {
-        Self { by_key: BTreeMap::new(), whole: OnceCell::new() }
+        Self { by_key: KeyMap::default(), whole: OnceCell::new() }
     }
 }
 
@@ -94,7 +93,7 @@ impl Values {
     pub fn set_child(&mut self, call: ItemId, child: ModuleInstance) {
         let members = &mut self.calls.entry((child.parent, call)).or_default().by_key;
         let next = InstanceId(self.instances.len() as u32);
-        let id = *members.entry(child.each.key.clone()).or_insert(next);
+        let id = *members.get_or_insert_with(child.each.key.clone(), || next);
         if id == next {
             self.by_module[child.module.0 as usize].push(id);
             self.instances.push(child);
@@ -139,7 +138,7 @@ impl Values {
             Some(members) => {
                 members.whole.get_or_init(|| gather(&members.by_key, repetition, ty, Value::clone)).clone()
             }
-            None => gather(&BTreeMap::new(), repetition, &Type::Any, Value::clone),
+            None => gather(&KeyMap::default(), repetition, &Type::Any, Value::clone),
         }
     }
 
@@ -150,7 +149,7 @@ impl Values {
             Some(members) => {
                 members.whole.get_or_init(|| gather(&members.by_key, repetition, &Type::Any, outputs)).clone()
             }
-            None => gather(&BTreeMap::new(), repetition, &Type::Any, outputs),
+            None => gather(&KeyMap::default(), repetition, &Type::Any, outputs),
         }
     }
 
@@ -169,17 +168,12 @@ impl Values {
 }
 
 /// One value, a tuple or an object. Members with the wrong kind of key are left out, and gaps are unknown.
-fn gather<T>(
-    members: &BTreeMap<Key, T>,
-    repetition: &Repetition,
-    ty: &Type,
-    value: impl Fn(&T) -> Value,
-) -> Value {
+fn gather<T>(members: &KeyMap<T>, repetition: &Repetition, ty: &Type, value: impl Fn(&T) -> Value) -> Value {
     let at = |key: Key| members.get(&key).map_or_else(|| Value::unknown(ty.clone()), &value);
     match repetition {
         Repetition::Single => at(Key::None),
-        Repetition::Count(_) => match members.range(..Key::Index(MAX_INSTANCES as u64)).next_back() {
-            Some((Key::Index(last), _)) => Value::tuple((0..=*last).map(|index| at(Key::Index(index)))),
+        Repetition::Count(_) => match members.keys().rfind(|key| **key < Key::Index(MAX_INSTANCES as u64)) {
+            Some(Key::Index(last)) => Value::tuple((0..=*last).map(|index| at(Key::Index(index)))),
             _ => Value::tuple([]),
         },
         Repetition::ForEach(_) => {

@@ -217,9 +217,8 @@ pub(crate) fn is_targeted(targets: &[Pattern], address: &InstanceAddr) -> bool {
 
 /// Whether a target names this block, or an instance of it.
 pub(crate) fn is_targeted_block(targets: &[Pattern], config: &Config, item: ItemId) -> bool {
-    config
-        .resource_address(item)
-        .is_some_and(|block| targets.iter().any(|target| target.contains_block(&block)))
+    let is_named = |block| targets.iter().any(|target| target.contains_block(&block));
+    !targets.is_empty() && config.resource_address(item).is_some_and(is_named)
 }
 
 impl fmt::Debug for Plan {

@@ -147,7 +147,8 @@ impl Planner<'_> {
     }
 
     fn objects_of(&self, resource: &ResourceAddr) -> Vec<(InstanceAddr, Option<Str>)> {
-        let instances = self.state.resources.get(resource).into_iter().flat_map(|stored| &stored.instances);
+        let instances =
+            self.state.resources.get(resource).into_iter().flat_map(|stored| stored.instances.iter());
         instances
             .flat_map(|(key, it)| {
                 it.objects().map(|(deposed, _)| (resource.instance(key.clone()), deposed.cloned()))

@@ -168,8 +168,8 @@ impl<'a> Walk<'a> {
         if !self.takes_notes || matches!(effect, Effect::Update | Effect::Ignore) {
             return;
         }
-        let mut path = self.path.clone();
-        path.extend(attribute.cloned().map(PathStep::Attr));
+        let mut path: Vec<_> =
+            self.path.iter().cloned().chain(attribute.cloned().map(PathStep::Attr)).collect();
         path.truncate(self.named_steps.unwrap_or(path.len()));
         let answer =
             || self.request.providers.answers.get(&(self.kind.name.to_string(), attribute_name(&path)));

@@ -53,7 +53,7 @@ pub struct Resource<'a, D> {
     #[serde(borrow)]
     pub provider: Cow<'a, str>,
     #[serde(borrow)]
-    pub instances: Option<Vec<Object<'a, D>>>,
+    pub instances: Option<Box<[Object<'a, D>]>>,
 }
 
 #[derive(Serialize, Deserialize)]

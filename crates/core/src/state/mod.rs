@@ -12,7 +12,7 @@ use planwalk_lang::{PathStep, Str, Value};
 pub use read::{StateError, offset_in};
 use serde_json::value::RawValue;
 
-use crate::address::{BlockAddr, InstanceAddr, Key, ResourceAddr};
+use crate::address::{BlockAddr, InstanceAddr, KeyMap, ResourceAddr};
 use crate::provider::{ProviderConfigAddr, Seed};
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +38,7 @@ pub struct Output {
 #[derive(Clone, Debug)]
 pub struct Resource {
     pub provider: Rc<ProviderConfigAddr>,
-    pub instances: BTreeMap<Key, Instance>,
+    pub instances: KeyMap<Instance>,
 }
 
 /// The states before, during and after a run share the objects that it leaves alone.
@@ -132,9 +132,9 @@ impl State {
         provider: &Rc<ProviderConfigAddr>,
     ) -> &mut Instance {
         let resource = (self.resources.entry(address.resource.clone()))
-            .or_insert_with(|| Resource { provider: provider.clone(), instances: BTreeMap::new() });
+            .or_insert_with(|| Resource { provider: provider.clone(), instances: KeyMap::default() });
         resource.provider = provider.clone();
-        resource.instances.entry(address.key.clone()).or_default()
+        resource.instances.get_or_insert_with(address.key.clone(), Instance::default)
     }
 
     pub fn remove_instance(&mut self, address: &InstanceAddr) -> Option<Instance> {

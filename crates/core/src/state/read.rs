@@ -1,7 +1,6 @@
 //! Reads a state file, and names what it is when it is something else.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -10,9 +9,9 @@ use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::{Json, Object, Output, Place, State, format};
+use super::{Instance, Json, Object, Output, Place, State, format};
 use crate::Sources;
-use crate::address::{BlockAddr, InstanceAddr, Key, Mode, ModulePath, ResourceAddr, ResourceName};
+use crate::address::{BlockAddr, InstanceAddr, Key, KeyMap, Mode, ModulePath, ResourceAddr, ResourceName};
 use crate::limits::MAX_STATE_BYTES;
 use crate::provider::ProviderConfigAddr;
 
@@ -177,7 +176,7 @@ impl<'a> Reader<'a> {
         let provider =
             once(&mut self.providers, entry.provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
         let resource = (state.resources.entry(address.clone()))
-            .or_insert_with(|| super::Resource { provider, instances: BTreeMap::new() });
+            .or_insert_with(|| super::Resource { provider, instances: KeyMap::default() });
         for entry in objects {
             let key = match &entry.index_key {
                 None => Key::None,
@@ -185,7 +184,7 @@ impl<'a> Reader<'a> {
                 Some(format::IndexKey::Name(name)) => Key::Name(name.as_ref().into()),
             };
             let object = Rc::new(self.object(&entry)?);
-            let instance = resource.instances.entry(key.clone()).or_default();
+            let instance = resource.instances.get_or_insert_with(key.clone(), Instance::default);
             let twin = match entry.deposed.filter(|deposed| !deposed.is_empty()) {
                 Some(deposed) => instance.deposed.insert(deposed.into(), object),
                 None => instance.current.replace(object),

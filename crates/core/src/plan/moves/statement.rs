@@ -6,6 +6,7 @@ use planwalk_lang::{Gather, Span};
 
 use crate::address::{Key, ModulePath, Pattern, ResourceAddr};
 use crate::config::{Config, Module, Moved, Repetition};
+use crate::state::Resource;
 use crate::{Rules, State};
 
 pub(super) struct Statement {
@@ -48,8 +49,8 @@ pub(super) fn collect(config: &Config, state: &State, rules: Rules) -> Vec<State
     statements.extend(
         state
             .resources
-            .keys()
-            .filter_map(|address| implied_for_resource(config, state, address))
+            .iter()
+            .filter_map(|(address, stored)| implied_for_resource(config, address, stored))
             .filter(is_free),
     );
     if rules.opentofu {
@@ -77,10 +78,10 @@ fn implied_keys(repetition: &Repetition) -> Option<(Key, Key)> {
     }
 }
 
-fn implied_for_resource(config: &Config, state: &State, address: &ResourceAddr) -> Option<Statement> {
+fn implied_for_resource(config: &Config, address: &ResourceAddr, stored: &Resource) -> Option<Statement> {
     let (old, new) = implied_keys(&config.resource(config.find_block(&address.block())?)?.repetition)?;
     let end = |key| Pattern { module: address.module.clone(), resource: Some((address.name.clone(), key)) };
-    state.resources[address].instances.contains_key(&old).then(|| Statement::implied(end(old), end(new)))
+    stored.instances.get(&old).map(|_| Statement::implied(end(old), end(new)))
 }
 
 fn implied_for_call(config: &Config, path: &ModulePath) -> Option<Statement> {
