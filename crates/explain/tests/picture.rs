@@ -169,3 +169,16 @@ fn one_engine_tells_states_of_one_length_apart() {
     });
     assert_eq!(summaries, [true, false, true]);
 }
+
+#[test]
+fn a_wait_that_the_creates_between_imply_is_not_drawn() {
+    let config = |release: u32| {
+        format!(
+            "resource \"terraform_data\" \"subnet\" {{\n  count = 5\n  triggers_replace = {release}\n}}\n\
+             resource \"terraform_data\" \"user\" {{\n  count = 5\n  input = terraform_data.subnet[*].id\n}}"
+        )
+    };
+    let order = outcome(&edited(&config(1), &config(2))).picture.unwrap().order;
+    assert_eq!(order.nodes.iter().filter(|node| node.step.is_none()).count(), 1);
+    assert_eq!(order.waits.len(), 15);
+}

@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use common::{catalog, outcome, recorded_rounds};
 use planwalk_core::plan::Verb;
 use planwalk_explain::reasons::{action_chain, cbd_chain, explain_cycle, wait_reason};
@@ -98,4 +100,37 @@ fn every_fix_that_is_offered_passes_a_plan_of_its_own() {
         }
     }
     assert!(offered > 50, "only {offered} fixes were offered");
+}
+
+/// For each step, all the steps before it. `waits` has each node after all that it waits for.
+fn steps_before(ids: &[Option<String>], waits: &[(usize, usize)]) -> BTreeMap<String, BTreeSet<String>> {
+    let mut before = vec![BTreeSet::new(); ids.len()];
+    for &(first, then) in waits {
+        let earlier: Vec<String> = before[first].iter().chain(&ids[first]).cloned().collect();
+        before[then].extend(earlier);
+    }
+    ids.iter().zip(before).filter_map(|(id, before)| Some((id.clone()?, before))).collect()
+}
+
+#[test]
+fn the_drawn_order_implies_just_what_the_plans_does() {
+    for (name, scenario) in recorded_rounds(&GROUPS) {
+        let run = Run::new(&scenario, &catalog());
+        let (Ok(planned), Some(picture)) = (&run.outcome, run.picture()) else { continue };
+        let (plan, graph) = (&planned.plan, &planned.plan.order.graph);
+        let ids: Vec<_> = graph.node_weights().map(|node| Some(plan.step_id(node.step()?))).collect();
+        let waits = plan
+            .order
+            .sorted
+            .iter()
+            .flat_map(|&first| graph.neighbors(first).map(move |then| (first.index(), then.index())));
+        let drawn_ids: Vec<_> =
+            picture.order.nodes.iter().map(|node| Some(node.step.as_ref()?.id.clone())).collect();
+        let drawn = picture.order.waits.iter().map(|wait| (wait.first as usize, wait.then as usize));
+        assert_eq!(
+            steps_before(&drawn_ids, &drawn.collect::<Vec<_>>()),
+            steps_before(&ids, &waits.collect::<Vec<_>>()),
+            "{name}"
+        );
+    }
 }

@@ -26,6 +26,14 @@ fn a_link_of_version_1_opens_with_its_step_and_options() {
 }
 
 #[test]
+fn a_scenario_file_of_version_1_opens_with_its_saved_plan() {
+    let scenario = Link::from_file(include_str!("fixtures/scenario-v1.planwalk.json")).unwrap().scenario;
+    assert!(scenario.files.contains_key("main.tf") && scenario.state.contains("\"serial\""));
+    assert!(scenario.saved_changes.iter().any(|change| change.actions == ["update"]));
+    assert!(!scenario.is_edited_since_saved());
+}
+
+#[test]
 fn a_link_and_a_file_give_back_what_went_in() {
     let link = Link::from_address(VERSION_1).unwrap();
     let course = Link { course: Some("# Course".into()), lesson: Some("one".into()), ..Link::default() };

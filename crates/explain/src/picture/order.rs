@@ -1,14 +1,17 @@
 //! The order as it is drawn: steps in waves, and only the junctions that save edges.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use planwalk_core::order::{Rule, Source};
+use planwalk_core::order::{Rule, Source, Wait};
 use planwalk_core::traversal::Reached;
 use planwalk_core::{Outcome, Plan};
 use planwalk_lang::Sort;
 use planwalk_view::{self as view, StepStatus, Track};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frames::Timeline;
 use super::step_kind;
@@ -34,61 +37,30 @@ struct Feed {
     reversed: bool,
 }
 
+/// A node that is drawn.
+struct Kept {
+    node: NodeIndex,
+    wave: u32,
+    is_step: bool,
+    feeds: Vec<Feed>,
+}
+
 impl Drawn {
     pub fn new(plan: &Plan) -> Self {
         let graph = &plan.order.graph;
-        let leads_to_step = Reached::search(graph, plan.order.steps().map(|(node, _)| node), Incoming);
-        let mut passed_on: Vec<Vec<Feed>> = vec![Vec::new(); graph.node_count()];
-        let mut next_wave = vec![0; graph.node_count()];
-        let mut drawn: Vec<(NodeIndex, u32, Vec<Feed>)> = Vec::new();
-        for &node in plan.order.sorted.iter().filter(|node| leads_to_step.contains(**node)) {
-            let mut feeds: Vec<Feed> = Vec::new();
-            for edge in graph.edges_directed(node, Incoming) {
-                let wait = edge.weight();
-                let (from_state, reversed) = (
-                    matches!(wait.source, Source::State(_)) && wait.rule != Rule::OwnDelete,
-                    wait.turned.is_some(),
-                );
-                let extend = |feed: &Feed| Feed {
-                    node: feed.node,
-                    from_state: feed.from_state || from_state,
-                    reversed: feed.reversed || reversed,
-                };
-                feeds.extend(passed_on[edge.source().index()].iter().map(extend));
-            }
-            feeds.order_by_key(|feed| (feed.node, feed.from_state));
-            feeds.dedup_by_key(|feed| feed.node);
-            let is_step = graph[node].step().is_some();
-            let is_narrow = feeds.len() <= 1
-                || (feeds.len() <= FEW && graph.neighbors_directed(node, Outgoing).nth(FEW).is_none());
-            if !is_step && is_narrow {
-                passed_on[node.index()] = feeds;
-                continue;
-            }
-            let wave = feeds.iter().map(|feed| next_wave[feed.node.index()]).max().unwrap_or(0);
-            next_wave[node.index()] = wave + u32::from(is_step);
-            passed_on[node.index()] = vec![Feed { node, from_state: false, reversed: false }];
-            drawn.push((node, wave, feeds));
+        let mut kept = without_narrow_junctions(plan);
+        if kept.len() <= MAX_NODES_TO_REDUCE {
+            drop_implied(&mut kept);
         }
-        drawn.order_by_key(|(node, wave, _)| (*wave, graph[*node].step().map(|step| step.change)));
+        kept.order_by_key(|it| (it.wave, graph[it.node].step().map(|step| step.change)));
         let mut index_of = vec![None; graph.node_count()];
-        (0..).zip(&drawn).for_each(|(at, (node, ..))| index_of[node.index()] = Some(at));
-        let wait = |then: u32, feed: &Feed| {
-            Some(view::Wait {
-                first: index_of[feed.node.index()]?,
-                then,
-                from_state: feed.from_state,
-                reversed: feed.reversed,
-            })
+        (0..).zip(&kept).for_each(|(at, it)| index_of[it.node.index()] = Some(at));
+        let wait = |then: u32, &Feed { node, from_state, reversed }: &Feed| {
+            Some(view::Wait { first: index_of[node.index()]?, then, from_state, reversed })
         };
-        let mut waits: Vec<view::Wait> = (0..)
-            .zip(&drawn)
-            .flat_map(|(then, (.., feeds))| feeds.iter().filter_map(move |feed| wait(then, feed)))
-            .collect();
-        if drawn.len() <= MAX_NODES_TO_REDUCE {
-            drop_implied(&mut waits, drawn.len());
-        }
-        Self { nodes: drawn.into_iter().map(|(node, wave, _)| (node, wave)).collect(), index_of, waits }
+        let waits =
+            (0..).zip(&kept).flat_map(|(then, it)| it.feeds.iter().filter_map(move |feed| wait(then, feed)));
+        Self { waits: waits.collect(), nodes: kept.iter().map(|it| (it.node, it.wave)).collect(), index_of }
     }
 
     pub fn index_of(&self, node: NodeIndex) -> Option<u32> {
@@ -147,15 +119,69 @@ fn status(node: NodeIndex, timeline: &Timeline) -> Track<StepStatus> {
     status
 }
 
-/// The waits are sorted by their later end, and each runs from a lower index to a higher one.
-fn drop_implied(waits: &mut Vec<view::Wait>, nodes: usize) {
-    let empty = FixedBitSet::with_capacity(nodes);
-    let (mut ancestors, mut implied) = (vec![empty.clone(); nodes], vec![empty; nodes]);
-    for wait in waits.iter() {
-        let further = ancestors[wait.first as usize].clone();
-        implied[wait.then as usize].union_with(&further);
-        ancestors[wait.then as usize].union_with(&further);
-        ancestors[wait.then as usize].insert(wait.first as usize);
+/// Each comes after all that it waits for.
+fn without_narrow_junctions(plan: &Plan) -> Vec<Kept> {
+    let graph = &plan.order.graph;
+    let leads_to_step = Reached::search(graph, plan.order.steps().map(|(node, _)| node), Incoming);
+    let mut passed_on: Vec<Vec<Feed>> = vec![Vec::new(); graph.node_count()];
+    let mut next_wave = vec![0; graph.node_count()];
+    let mut kept = Vec::new();
+    for &node in plan.order.sorted.iter().filter(|node| leads_to_step.contains(**node)) {
+        let mut feeds: Vec<Feed> = Vec::new();
+        for edge in graph.edges_directed(node, Incoming) {
+            feeds.extend(passed_on[edge.source().index()].iter().map(|feed| feed.through(edge.weight())));
+        }
+        feeds.order_by_key(|feed| (feed.node, feed.from_state));
+        feeds.dedup_by_key(|feed| feed.node);
+        let is_step = graph[node].step().is_some();
+        let is_narrow = feeds.len() <= 1
+            || (feeds.len() <= FEW && graph.neighbors_directed(node, Outgoing).nth(FEW).is_none());
+        if !is_step && is_narrow {
+            passed_on[node.index()] = feeds;
+            continue;
+        }
+        let wave = feeds.iter().map(|feed| next_wave[feed.node.index()]).max().unwrap_or(0);
+        next_wave[node.index()] = wave + u32::from(is_step);
+        passed_on[node.index()] = vec![Feed { node, from_state: false, reversed: false }];
+        kept.push(Kept { node, wave, is_step, feeds });
     }
-    waits.retain(|wait| !implied[wait.then as usize].contains(wait.first as usize));
+    kept
+}
+
+impl Feed {
+    fn through(self, wait: &Wait) -> Self {
+        let from_state = matches!(wait.source, Source::State(_)) && wait.rule != Rule::OwnDelete;
+        Self {
+            from_state: self.from_state || from_state,
+            reversed: self.reversed || wait.turned.is_some(),
+            ..self
+        }
+    }
+}
+
+/// Drops each wait that adds no step to those that the node's other waits bring, and then the idle junctions.
+fn drop_implied(kept: &mut Vec<Kept>) {
+    // By node, the steps that have ended once it has.
+    let mut ended: FxHashMap<NodeIndex, FixedBitSet> = FxHashMap::default();
+    let count = kept.len();
+    for (at, Kept { node, is_step, feeds, .. }) in kept.iter_mut().enumerate() {
+        let mut steps = FixedBitSet::with_capacity(count);
+        // A wait can be implied only by one that brings more. Of equals, the configuration's is the plainer.
+        feeds.order_by_key(|feed| (Reverse(ended[&feed.node].count_ones(..)), feed.from_state));
+        feeds.retain(|feed| {
+            let is_news = !ended[&feed.node].is_subset(&steps);
+            steps.union_with(&ended[&feed.node]);
+            is_news
+        });
+        feeds.order_by_key(|feed| feed.node);
+        steps.set(at, *is_step);
+        ended.insert(*node, steps);
+    }
+    let mut awaited = FxHashSet::default();
+    for it in kept.iter().rev() {
+        if it.is_step || awaited.contains(&it.node) {
+            awaited.extend(it.feeds.iter().map(|feed| feed.node));
+        }
+    }
+    kept.retain(|it| it.is_step || awaited.contains(&it.node));
 }
