@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AddressTable, Change, Cycle, Diagnostic, EditorHint, Frame, Group, Hazard, Location, Object, Order,
-    Reason, StateRow, Use,
+    AddressTable, Change, Cycle, Dependencies, Diagnostic, EditorHint, Frame, Group, Hazard, Location,
+    Object, Order, Reason, StateRow, Use,
 };
 
 /// The result of planning a scenario, whether or not that worked.
@@ -37,8 +37,7 @@ pub struct Picture {
     pub addresses: Vec<AddressTable>,
     pub plan_text: PlanText,
     pub state_rows: Vec<StateRow>,
-    /// Stored dependencies, each distinct list once.
-    pub dependency_lists: Vec<Vec<String>>,
+    pub dependencies: Dependencies,
     /// The serial of the prior state and of the next.
     pub serials: (u64, u64),
     /// Warnings first, then gaps.

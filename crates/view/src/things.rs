@@ -164,6 +164,20 @@ pub struct StateEntry {
     pub id: String,
     pub tainted: bool,
     pub create_before_destroy: bool,
-    /// An index into [`crate::Picture::dependency_lists`].
+    /// An index into [`Dependencies::lists`].
     pub dependencies: u32,
+}
+
+/// Stored dependencies, with each block's name and each distinct list once.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Dependencies {
+    pub blocks: Vec<String>,
+    /// Indexes into `blocks`.
+    pub lists: Vec<Vec<u32>>,
+}
+
+impl Dependencies {
+    pub fn of(&self, entry: &StateEntry) -> Vec<&str> {
+        self.lists[entry.dependencies as usize].iter().map(|&block| &*self.blocks[block as usize]).collect()
+    }
 }

@@ -1,12 +1,13 @@
 // Times the page and the JavaScript API as a user meets them. Run `cargo build --release`, then
-// `PLANWALK=../../target/release/planwalk npm run bench [-- PART... INSTANCES...]`.
+// `PLANWALK=../../target/release/planwalk npm run bench [-- PART... INSTANCES... FOLDER...]`.
+// A folder has a slash in its name.
 import { launch, serve } from "../harness.mjs";
 import { timeApi } from "./api.mjs";
 import { weighFirstVisit } from "./download.mjs";
 import { timeFeatures } from "./features.mjs";
 import { watchMemory } from "./memory.mjs";
 import { timePlaying } from "./playing.mjs";
-import { timeTyping } from "./typing.mjs";
+import { timeTyping, timeTypingIn } from "./typing.mjs";
 
 const words = process.argv.slice(2);
 const numbers = words.map(Number).filter(Boolean);
@@ -33,7 +34,9 @@ try {
     memory: async () => watchMemory(await newContext(), site.url),
   };
   const named = words.filter((word) => word in parts);
-  for (const name of named.length > 0 ? named : Object.keys(parts)) await parts[name]();
+  const folders = words.filter((word) => word.includes("/"));
+  for (const name of named.length + folders.length > 0 ? named : Object.keys(parts)) await parts[name]();
+  for (const folder of folders) await timeTypingIn(await newContext(), folder);
 } finally {
   site.stop();
   await browser.close();

@@ -1,5 +1,8 @@
 // From a key going down until the new picture is in the document and laid out.
+import { basename } from "node:path";
 import { open, openLesson } from "../handover.mjs";
+import { serve } from "../harness.mjs";
+import { Playground } from "../playground.mjs";
 import { percentiles } from "./figures.mjs";
 import { editLayers } from "./layers.mjs";
 
@@ -15,6 +18,23 @@ export async function timeTyping(ui, sizes) {
   for (const instances of sizes) {
     await editLayers(ui, instances);
     await report(ui, `${instances} instances`, instances > 1000 ? 20 : 200);
+  }
+}
+
+/** The same in a configuration of any shape, where each key changes a comment. */
+export async function timeTypingIn(context, folder) {
+  const site = await serve(folder);
+  const ui = new Playground(await context.newPage());
+  try {
+    await ui.visit(site.url);
+    await (await ui.editor("Configuration")).press("ControlOrMeta+Home");
+    await ui.page.keyboard.insertText("# 0\n");
+    await ui.page.keyboard.press("ArrowLeft");
+    await ui.planned();
+    await report(ui, basename(folder), 20);
+  } finally {
+    site.stop();
+    await context.close();
   }
 }
 

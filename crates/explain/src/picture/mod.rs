@@ -28,7 +28,7 @@ pub fn picture(run: &Planned, drawn: &Drawn, locator: &Locator) -> Picture {
     let captions = captions::Captions::new(run);
     let (objects, uses) = objects::objects_and_uses(run, &timeline, &captions);
     let addresses = addresses::tables(run, &timeline, &captions);
-    let (state_rows, dependency_lists) = state_rows::rows(run, &timeline);
+    let (state_rows, dependencies) = state_rows::rows(run, &timeline);
     let has_churn =
         addresses.iter().flat_map(|table| &table.slides).any(|slide| slide.kind == SlideKind::Churn);
     let has_warning = run.hazards().iter().any(|hazard| hazard.kind != HazardKind::Gap);
@@ -46,7 +46,7 @@ pub fn picture(run: &Planned, drawn: &Drawn, locator: &Locator) -> Picture {
         addresses,
         plan_text: plan_text(run, MAX_CHANGES_IN_TEXT),
         state_rows,
-        dependency_lists,
+        dependencies,
         serials: (run.state.serial, run.next_state().serial),
         hazards: hazards(run, &timeline, locator),
         notes: has_churn

@@ -1,11 +1,9 @@
 //! The entries of the state, as they change during the run.
 
-use std::rc::Rc;
-
 use planwalk_core::address::{BlockAddr, InstanceAddr};
 use planwalk_core::state::Object;
 use planwalk_lang::{Str, Value, sentence};
-use planwalk_view::{StateEntry, StateRow, Track};
+use planwalk_view::{Dependencies, StateEntry, StateRow, Track};
 use rustc_hash::FxHashMap;
 
 use super::captions::public_id;
@@ -17,15 +15,16 @@ use crate::Planned;
 struct Lists {
     /// Most objects share their list with others, so the pointer finds it.
     by_pointer: FxHashMap<*const BlockAddr, u32>,
-    by_content: FxHashMap<Rc<[BlockAddr]>, u32>,
-    lists: Vec<Vec<String>>,
+    by_content: FxHashMap<Vec<u32>, u32>,
+    blocks: FxHashMap<BlockAddr, u32>,
+    found: Dependencies,
 }
 
-pub fn rows(run: &Planned, timeline: &Timeline) -> (Vec<StateRow>, Vec<Vec<String>>) {
+pub fn rows(run: &Planned, timeline: &Timeline) -> (Vec<StateRow>, Dependencies) {
     let mut lists = Lists::default();
     let rows =
         (0..run.cast().things.len()).filter_map(|thing| row(run, timeline, thing, &mut lists)).collect();
-    (rows, lists.lists)
+    (rows, lists.found)
 }
 
 fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Option<StateRow> {
@@ -72,20 +71,30 @@ impl Lists {
         object: &Object,
         value: &Value,
     ) -> StateEntry {
-        let list = &object.dependencies;
-        let dependencies = *self.by_pointer.entry(list.as_ptr()).or_insert_with(|| {
-            *self.by_content.entry(list.clone()).or_insert_with(|| {
-                self.lists.push(list.iter().map(ToString::to_string).collect());
-                self.lists.len() as u32 - 1
-            })
-        });
         StateEntry {
             address: sentence!("{address}"),
             deposed: deposed.map(ToString::to_string),
             id: public_id(value).to_owned(),
             tainted: object.tainted,
             create_before_destroy: object.create_before_destroy,
-            dependencies,
+            dependencies: self.index_of(&object.dependencies),
         }
+    }
+
+    fn index_of(&mut self, list: &[BlockAddr]) -> u32 {
+        let Self { by_pointer, by_content, blocks, found } = self;
+        let number = |block: &BlockAddr| match blocks.get(block) {
+            Some(number) => *number,
+            None => {
+                found.blocks.push(block.to_string());
+                *blocks.entry(block.clone()).or_insert(found.blocks.len() as u32 - 1)
+            }
+        };
+        *by_pointer.entry(list.as_ptr()).or_insert_with(|| {
+            *by_content.entry(list.iter().map(number).collect()).or_insert_with_key(|numbers| {
+                found.lists.push(numbers.clone());
+                found.lists.len() as u32 - 1
+            })
+        })
     }
 }

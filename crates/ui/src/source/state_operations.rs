@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::widgets::{Field, button, split_list, switch};
 
-pub fn operations(entry: &StateEntry, dependencies: &[String], operate: &Callback<StateOperation>) -> Html {
+pub fn operations(entry: &StateEntry, dependencies: &[&str], operate: &Callback<StateOperation>) -> Html {
     let press =
         |label: &str, operation: StateOperation| button(label, operate.reform(move |_| operation.clone()));
     let [from, depending, tainting, flagging, address] = std::array::from_fn(|_| entry.address.clone());

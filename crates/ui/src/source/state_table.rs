@@ -43,7 +43,7 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
     let entries = || picture.state_rows.iter().filter_map(|row| row.entry.first.as_ref());
     let count = entries().count();
     let row = |entry: &StateEntry| {
-        let dependencies = &picture.dependency_lists[entry.dependencies as usize];
+        let dependencies = picture.dependencies.of(entry);
         let is_chosen = chosen.as_ref() == Some(&entry.address) && entry.deposed.is_none();
         let (choose, next) = (chosen.setter(), (!is_chosen).then(|| entry.address.clone()));
         html! {
@@ -61,7 +61,7 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
                     <td title={entry.id.clone()}>{&entry.id}</td>
                 </tr>
                 if is_chosen {
-                    <tr class="is-chosen"><td colspan="2">{operations(entry, dependencies, &operate)}</td></tr>
+                    <tr class="is-chosen"><td colspan="2">{operations(entry, &dependencies, &operate)}</td></tr>
                 }
             </>
         }
