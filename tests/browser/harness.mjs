@@ -23,10 +23,15 @@ export function scratchFolder() {
 
 export async function serve(folder = scratchFolder()) {
   const server = spawn(binary, ["serve", folder, "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  const stop = () => {
+    process.off("exit", stop);
+    server.kill();
+  };
+  process.once("exit", stop);
   await once(server, "spawn");
   for await (const line of createInterface({ input: server.stdout })) {
     const url = line.match(/http:\/\/\S+/)?.[0];
-    if (url) return { url, stop: () => server.kill() };
+    if (url) return { url, stop };
   }
   throw new Error(`${binary} serve printed no address`);
 }

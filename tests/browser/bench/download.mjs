@@ -5,7 +5,8 @@ import { gzipped } from "./figures.mjs";
 /** Returns the playground that it has opened. */
 export async function weighFirstVisit(context, url) {
   const bodies = [];
-  const record = (response) => bodies.push(response.body());
+  // The browser does not keep every body, so each is fetched again.
+  const record = (response) => bodies.push(fetch(response.url()).then((again) => again.arrayBuffer()));
   context.on("response", record);
   // Holding the engine back shows what the first picture needs, whichever download would win the race.
   const held = new Promise((resolve) => context.route(/engine\.wasm/, resolve, { times: 1 }));
