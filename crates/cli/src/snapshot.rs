@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
+use planwalk_core::config::layout::automatic_rank;
 use planwalk_core::{Config, FileSystem, Input, Sources};
 use planwalk_view::Scenario;
 
@@ -70,8 +71,7 @@ impl Project {
 }
 
 fn is_automatic(path: &str) -> bool {
-    let stem = path.trim_end_matches(".json");
-    !path.contains('/') && (stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars"))
+    automatic_rank(path).is_some()
 }
 
 fn names_set(scenario: &Scenario, path: &str) -> Vec<String> {

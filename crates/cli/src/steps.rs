@@ -3,6 +3,7 @@
 use anyhow::{Error, Result, anyhow};
 use petgraph::graph::NodeIndex;
 use planwalk_core::address::{InstanceAddr, Pattern};
+use planwalk_core::order::Step;
 use planwalk_core::{Change, Plan};
 use planwalk_lang::nearest;
 
@@ -32,8 +33,7 @@ pub fn find_only_step(plan: &Plan, text: &str) -> Result<NodeIndex> {
         return Ok(node);
     }
     let change = find_change(plan, text)?;
-    let own = plan.order.steps().filter(|(_, step)| std::ptr::eq(plan.change(step.change), change));
-    match own.collect::<Vec<_>>()[..] {
+    match steps_of(plan, change).collect::<Vec<_>>()[..] {
         [(node, _)] => Ok(node),
         [(_, first), (_, second)] => Err(anyhow!(
             "`{text}` is two steps. Name `{}` or `{}`.",
@@ -42,6 +42,10 @@ pub fn find_only_step(plan: &Plan, text: &str) -> Result<NodeIndex> {
         )),
         _ => Err(anyhow!("`{}` has no step, so nothing orders it.", change.address)),
     }
+}
+
+fn steps_of(plan: &Plan, change: &Change) -> impl Iterator<Item = (NodeIndex, Step)> {
+    plan.order.steps().filter(move |(_, step)| std::ptr::eq(plan.change(step.change), change))
 }
 
 /// Terraform's text says "destroy" for what its JSON calls "delete".
@@ -67,8 +71,8 @@ fn no_such_step(plan: &Plan, text: &str) -> Error {
         near.extend(spelt.map(|(change, _)| change));
     }
     let names = |change: &Change| -> Vec<String> {
-        let own = plan.order.steps().filter(|(_, step)| std::ptr::eq(plan.change(step.change), change));
-        let ids: Vec<_> = own.map(|(_, step)| format!("`{}`", plan.step_id(step))).collect();
+        let ids: Vec<_> =
+            steps_of(plan, change).map(|(_, step)| format!("`{}`", plan.step_id(step))).collect();
         if ids.is_empty() { vec![format!("`{}` with no change", change.address)] } else { ids }
     };
     let listed: Vec<_> = near.into_iter().flat_map(names).take(MAX_LISTED).collect();

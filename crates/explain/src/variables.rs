@@ -2,7 +2,8 @@
 
 use planwalk_core::SourceFile;
 use planwalk_core::config::Variable;
-use planwalk_lang::{FileId, Str, Value, parse_file, parse_json_file};
+use planwalk_core::config::layout::is_variable_file;
+use planwalk_lang::{FileId, Str, Value, parse_by_name};
 use planwalk_view as view;
 
 use crate::Run;
@@ -10,7 +11,7 @@ use crate::Run;
 /// The variables, and the variable files that the run has read.
 pub fn controls(run: &Run) -> (Vec<view::Variable>, Vec<String>) {
     let mut files = run.sources.opened();
-    files.retain(|file| file.path.trim_end_matches(".json").ends_with(".tfvars"));
+    files.retain(|file| is_variable_file(&file.path));
     let names = |file: &SourceFile| names_set(&file.path, &file.text);
     let contents: Vec<_> = files.iter().map(|file| (&file.path, names(file))).collect();
     let control = |variable: &Variable| view::Variable {
@@ -29,8 +30,7 @@ pub fn controls(run: &Run) -> (Vec<view::Variable>, Vec<String>) {
 
 /// The variables that a variable file sets.
 pub fn names_set(path: &str, text: &str) -> Vec<Str> {
-    let parse = if path.ends_with(".json") { parse_json_file } else { parse_file };
-    let body = parse(FileId::default(), text).ok();
+    let body = parse_by_name(FileId::default(), path, text).ok();
     body.iter().flat_map(|body| body.content(|_| None).attributes).map(|attribute| attribute.name).collect()
 }
 

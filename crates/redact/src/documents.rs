@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use planwalk_core::config::top_level_labels;
 use planwalk_lang::{
-    Attribute, Body, Content, Expr, ExprKind, FileId, Span, parse_expression, parse_file, parse_json_file,
+    Attribute, Body, Content, Expr, ExprKind, FileId, Span, parse_by_name, parse_expression,
 };
 use planwalk_view::Files;
 
@@ -41,8 +41,8 @@ impl<'a> Documents<'a> {
                 Some("tfvars") => Kind::VariableFile,
                 _ => continue,
             };
-            let parse = if name.ends_with(".json") { parse_json_file } else { parse_file };
-            let body = parse(FileId(parsed.len() as u32), text).map_err(|_| unreadable(name))?;
+            let body =
+                parse_by_name(FileId(parsed.len() as u32), name, text).map_err(|_| unreadable(name))?;
             let content =
                 content(&body, |block| top_level_labels(block).filter(|_| kind == Kind::Configuration));
             parsed.push(Document { kind, name, text, content });

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use planwalk_lang::{Body, Diagnostic, Sort, Span, parse_file, parse_json_file};
+use planwalk_lang::{Body, Diagnostic, Sort, Span, parse_by_name};
 
 use super::layout::configuration_stem;
 use crate::Sources;
@@ -61,6 +61,6 @@ pub(crate) fn parse_source(
         vec![error.at(Span::new(file, end..end)).hint("Save it with the encoding UTF-8.")]
     })?;
     let file = sources.add(path, text.into());
-    let body = if path.ends_with(".json") { parse_json_file(file, text) } else { parse_file(file, text) }?;
+    let body = parse_by_name(file, path, text)?;
     Ok((body, Span { file, start: 0, end: 0 }))
 }

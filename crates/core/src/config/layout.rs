@@ -42,6 +42,14 @@ pub fn is_variable_file(path: &str) -> bool {
     path.ends_with(".tfvars") || path.ends_with(".tfvars.json")
 }
 
+/// For a variable file that is read without being named, its place among those. A later one wins.
+pub fn automatic_rank(path: &str) -> Option<u8> {
+    match path.strip_suffix(".json").unwrap_or(path) {
+        "terraform.tfvars" => Some(0),
+        other => (other.ends_with(".auto.tfvars") && !other.contains('/')).then_some(1),
+    }
+}
+
 /// The root module's folder is `""`.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

@@ -132,10 +132,9 @@ impl ActionBlock {
     /// Its `count` or `for_each`, and all else that may hold references.
     pub(crate) fn parts(&self) -> (Repetition, Content) {
         let mut content = self.definition.content(&|name| (name == "config").then_some(0));
-        let mut take = |name: &str| content.attributes.extract_if(.., |it| &*it.name == name).next();
-        take("provider");
-        let count = take("count").map(|it| Repetition::Count(it.expr));
-        let for_each = take("for_each").map(|it| Repetition::ForEach(it.expr));
+        content.take("provider");
+        let count = content.take("count").map(Repetition::Count);
+        let for_each = content.take("for_each").map(Repetition::ForEach);
         (count.or(for_each).unwrap_or(Repetition::Single), content)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use planwalk_lang::{Diagnostic, Gather, Sort, Span, Str, Value, parse_expression};
 
+use crate::config::layout::automatic_rank;
 use crate::config::reader::unexpected_block;
 use crate::config::{Config, ItemKind, Name, Variable, parse_source};
 use crate::{Input, normalize_path};
@@ -65,14 +66,10 @@ fn declared<'a>(config: &'a Config, name: &str) -> Option<&'a Variable> {
 
 fn automatic_files(config: &Config) -> Vec<String> {
     let entries = config.sources.file_system().list("").unwrap_or_default();
-    let rank = |name: &str| match name.strip_suffix(".json").unwrap_or(name) {
-        "terraform.tfvars" => Some(0),
-        other => other.ends_with(".auto.tfvars").then_some(1),
-    };
     let mut files: Vec<_> = entries
         .into_iter()
         .filter(|it| !it.is_folder)
-        .filter_map(|it| Some((rank(&it.name)?, it.name)))
+        .filter_map(|it| Some((automatic_rank(&it.name)?, it.name)))
         .collect();
     files.order();
     files.into_iter().map(|(_, name)| name).collect()

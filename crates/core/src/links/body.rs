@@ -15,10 +15,8 @@ fn block_references(block: &Block) -> Vec<Traversal> {
         return references(&block.body.content(dynamic::labels));
     };
     let mut content = dynamic::parts(block);
-    let mut take =
-        |name: &str| content.attributes.extract_if(.., |it| &*it.name == name).next().map(|it| it.expr);
-    let iterator: Option<Str> = take("iterator").and_then(|expr| expr.as_keyword());
-    let mut found = take("for_each").map(|expr| expr.references()).unwrap_or_default();
+    let iterator: Option<Str> = content.take("iterator").and_then(|expr| expr.as_keyword());
+    let mut found = content.take("for_each").map(|expr| expr.references()).unwrap_or_default();
     found
         .extend(references(&content).into_iter().filter(|it| it.root != *iterator.as_ref().unwrap_or(label)));
     found

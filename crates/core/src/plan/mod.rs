@@ -112,7 +112,11 @@ impl Plan {
 
     /// Whether Terraform would have anything to report. Dropping a data source does not count.
     pub fn has_changes(&self) -> bool {
-        self.changes.iter().any(Change::has_effect) || self.outputs.iter().any(|it| it.action != Action::NoOp)
+        self.changes.iter().any(Change::has_effect) || self.changes_outputs()
+    }
+
+    pub fn changes_outputs(&self) -> bool {
+        self.outputs.iter().any(|output| output.action != Action::NoOp)
     }
 
     pub fn change_ids(&self) -> impl Iterator<Item = ChangeId> + use<> {

@@ -88,7 +88,7 @@ fn wrapped(text: &str) -> Option<StateError> {
         } else {
             return None;
         };
-        Some(StateError::new(summary, detail, super::offset_in(text, line)))
+        Some(StateError::new(summary, detail, offset_in(text, line)))
     })
 }
 

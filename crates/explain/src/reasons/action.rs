@@ -101,7 +101,7 @@ pub fn action_reason(plan: &Plan, change: &Change) -> Because {
             (why.into(), argument.as_ref().and_then(|(_, span)| span.map(Place::Config)))
         }
     };
-    Because { text: sentence!("`{address}` {why}."), place: place.or_else(block).or_else(object) }
+    Because { text: sentence!("`{address}` {why}."), place: place.or_else(|| Place::of_change(plan, change)) }
 }
 
 /// The reason for the action, and then for each change that led to it.

@@ -42,6 +42,11 @@ impl Place {
         entry.item.map(|item| Self::Config(plan.config.item(item).kind.span())).or_else(stored)
     }
 
+    /// The same for a change.
+    fn of_change(plan: &Plan, change: &Change) -> Option<Self> {
+        Self::of_block(plan, change).or_else(|| Self::of_object(change))
+    }
+
     fn of_block(plan: &Plan, change: &Change) -> Option<Self> {
         change.item.map(|item| Self::Config(plan.config.item(item).kind.span()))
     }

@@ -51,7 +51,7 @@ pub fn wait_reason(plan: &Plan, edge: EdgeIndex) -> Because {
         _ => None,
     };
     let Some(change) = change else { return between(plan, edge, earlier, later) };
-    let own_place = || Place::of_block(plan, change).or_else(|| Place::of_object(change));
+    let own_place = || Place::of_change(plan, change);
     if wait.rule == Rule::Member || (graph[dependent].is_from_state() && !graph[dependency].is_from_state()) {
         return Because { text: "The step is one of this block's.".to_owned(), place: own_place() };
     }
@@ -106,9 +106,7 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
     };
     let place = match wait.source {
         Source::Config(span) => Some(Place::Config(span)),
-        Source::State(id) => {
-            Place::of_block(plan, plan.change(id)).or_else(|| Place::of_object(plan.change(id)))
-        }
+        Source::State(id) => Place::of_change(plan, plan.change(id)),
     };
     Because { text, place }
 }
@@ -137,7 +135,7 @@ fn stored_dependency(plan: &Plan, edge: EdgeIndex, rule: Rule, ends: [NodeIndex;
     let is_configured =
         || plan.order.step(dependent).is_some_and(|step| step.verb != Verb::Delete) && stored.is_none();
     let origin = if is_configured() { "In the configuration" } else { "In the state" };
-    let place = stored.or_else(|| Place::of_block(plan, change)).or_else(|| Place::of_object(change));
+    let place = stored.or_else(|| Place::of_change(plan, change));
     Because { text: format!("{origin}, {user} depends on {used}. {consequence}"), place }
 }
 

@@ -43,6 +43,13 @@ pub struct Content {
     pub end: Option<Span>,
 }
 
+impl Content {
+    /// Takes an argument out, and gives its expression.
+    pub fn take(&mut self, name: &str) -> Option<Expr> {
+        self.attributes.extract_if(.., |it| &*it.name == name).next().map(|it| it.expr)
+    }
+}
+
 impl Default for Body {
     fn default() -> Self {
         Self::new(Vec::new(), Vec::new())

@@ -31,6 +31,11 @@ pub fn parse_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
     parse(source, Form::Body, parser::parse_body, |lowering, body| lowering.body(body))
 }
 
+/// Parses a file in the syntax that its name says.
+pub fn parse_by_name(file: FileId, name: &str, text: &str) -> Result<Body, Vec<Diagnostic>> {
+    if name.ends_with(".json") { parse_json_file(file, text) } else { parse_file(file, text) }
+}
+
 /// Parses one expression, such as the value of `--var` or an address.
 pub fn parse_expression(file: FileId, text: &str) -> Result<Expr, Vec<Diagnostic>> {
     expression(Source { text, origin: Origin::At(file, 0) })

@@ -39,12 +39,7 @@ impl Value {
         paths
     }
 
-    /// A copy with the part at `path` marked. A path that leads nowhere changes nothing.
-    pub fn mark_path(&self, path: &[PathStep], marks: Marks) -> Value {
-        self.clone().mark_paths(&[path], marks)
-    }
-
-    /// The same for many paths, with each collection on the way rebuilt only once.
+    /// Marks the parts at `paths`, and rebuilds each collection only once. A path that leads nowhere changes nothing.
     pub fn mark_paths(self, paths: &[impl AsRef<[PathStep]>], marks: Marks) -> Value {
         if paths.is_empty() {
             return self;

@@ -36,7 +36,7 @@ pub fn plan_lines(
 ) -> usize {
     let numbered = (0..).map(ChangeId).zip(&plan.changes);
     let shown: Vec<_> = numbered.filter(|(_, change)| change.has_effect()).collect();
-    let has_outputs = changes_outputs(plan);
+    let has_outputs = plan.changes_outputs();
     if shown.is_empty() {
         let text = if has_outputs {
             "No resource changes."
@@ -74,7 +74,7 @@ pub fn plan_lines(
 /// `Plan: 1 to add, 0 to change, 1 to destroy.`
 pub fn summary(plan: &Plan) -> String {
     if !plan.changes.iter().any(planwalk_core::Change::has_effect) {
-        return if changes_outputs(plan) { "No resource changes." } else { "No changes." }.to_owned();
+        return if plan.changes_outputs() { "No resource changes." } else { "No changes." }.to_owned();
     }
     let count = |verb| plan.changes.iter().filter(|change| change.action.verbs().contains(&verb)).count();
     let imports = match plan.changes.iter().filter(|change| change.importing.is_some()).count() {
@@ -83,10 +83,6 @@ pub fn summary(plan: &Plan) -> String {
     };
     let [add, change, destroy] = [Verb::Create, Verb::Update, Verb::Delete].map(count);
     format!("Plan: {imports}{add} to add, {change} to change, {destroy} to destroy.")
-}
-
-fn changes_outputs(plan: &Plan) -> bool {
-    plan.outputs.iter().any(|output| output.action != Action::NoOp)
 }
 
 fn output_lines(plan: &Plan, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use lane::Lane;
 use lists::Lists;
-use planwalk_lang::{Diagnostic, Sort};
+use planwalk_lang::{Diagnostic, Gather, Sort};
 
 use crate::order::Rule;
 use crate::order::draft::{Draft, Member, WRITES};
@@ -28,8 +28,7 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
     let lists = Lists::new(draft, &[&deletes[..], &writes].concat())?;
     Lane::new(Rule::DependentDeleteFirst, &lists, &deletes).join(draft, &deletes);
     // Each junction serves deletes of one kind, so that it can be turned around as a whole.
-    let mut kinds = BTreeSet::new();
-    kinds.extend(deletes.iter().map(kind_of));
+    let kinds: BTreeSet<_> = deletes.iter().map(kind_of).gather();
     for kind in kinds {
         let alike: Vec<Member> = deletes.iter().copied().filter(|delete| kind_of(delete) == kind).collect();
         Lane::new(Rule::DependentDeleteBeforeChange, &lists, &writes).join(draft, &alike);
