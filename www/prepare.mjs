@@ -8,7 +8,7 @@ const engine = await import(
   `data:text/javascript;base64,${readFileSync(join(bindings, "engine.js"), "base64")}`
 );
 engine.initSync({ module: readFileSync(join(out, "engine.wasm")) });
-const pairs = engine
+const entries = engine
   .preparedAnswers()
-  .map((pair) => pair.map((bytes) => Buffer.from(bytes).toString("latin1")));
-writeFileSync(join(out, "answers.json"), JSON.stringify(pairs));
+  .map((entry) => entry.map((bytes) => Buffer.from(bytes).toString("latin1")));
+writeFileSync(join(out, "answers.json"), JSON.stringify(entries));

@@ -41,6 +41,8 @@ async function outcome(scenario: ApiScenario, withLog: boolean): Promise<Omit<Si
 }
 
 let loading: Promise<void> | undefined;
+/** Whose state the engine holds. */
+let holder: ApiScenario | undefined;
 
 async function load(): Promise<void> {
   const compile = async (name: string): Promise<WebAssembly.Module> => WebAssembly.compile(await read(name));
@@ -59,6 +61,8 @@ async function withScenario<T>(scenario: Scenario, use: (read: ApiScenario) => P
 async function ask(scenario: ApiScenario, question: string, withLog = false): Promise<string> {
   const request = scenario.request(question);
   for (;;) {
+    if (holder !== scenario) engine.holdState(scenario.state());
+    holder = scenario;
     const [response, missing] = [engine.respond(request), engine.missingCatalogs()];
     if (missing.length === 0) return api_answer(response, withLog);
     for (const name of missing)

@@ -8,6 +8,7 @@ declare module "planwalk-ui" {
 declare module "planwalk-engine" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function holdState(text: Uint8Array): void;
   export function respond(request: Uint8Array): Uint8Array;
   export function addCatalog(provider: string, text: string): void;
   export function missingCatalogs(): string[];
@@ -17,6 +18,7 @@ declare module "planwalk-extras" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export class ApiScenario {
     constructor(json: string);
+    state(): Uint8Array;
     request(question: string): Uint8Array;
     free(): void;
   }

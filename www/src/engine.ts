@@ -11,6 +11,8 @@ const HEAD_START_MS = 200;
 export interface Call {
   name: string;
   args: unknown[];
+  /** To hold first. */
+  state?: Uint8Array;
   /** To add first. */
   catalogs?: Catalog[];
 }
@@ -37,6 +39,7 @@ export class Engine {
   private readonly queue: Job[] = [];
   private readonly catalogs = new Map<string, Promise<string>>();
   private worker?: Promise<Worker>;
+  private heldState?: Uint8Array;
   private running?: Job;
   private watchdog?: number;
 
@@ -48,17 +51,17 @@ export class Engine {
   }
 
   /** A call cancels earlier ones in the same slot, which resolve to `undefined` unless they finish first. */
-  async call(name: string, args: unknown[], slot?: string): Promise<unknown> {
-    const known = (await this.prepared)?.(name, args);
+  call(name: string, args: unknown[], slot?: string): Promise<unknown> {
+    return this.enqueue({ name, args }, slot);
+  }
+
+  /** Calls `respond`. The worker is sent `state` only if it is another array than the last. */
+  async respond(request: Uint8Array, state: Uint8Array, slot?: string): Promise<unknown> {
+    const known = (await this.prepared)?.(request, state);
+    if (!known) return this.enqueue({ name: "respond", args: [request], state }, slot);
     if (slot !== undefined) this.cancel(slot);
-    if (known) {
-      setTimeout(() => this.started(), HEAD_START_MS);
-      return known;
-    }
-    return new Promise((resolve, reject) => {
-      this.queue.push({ call: { name, args }, slot, resolve, reject });
-      this.next();
-    });
+    setTimeout(() => this.started(), HEAD_START_MS);
+    return known;
   }
 
   /** Gives up on the calls in a slot. One that has held the worker too long is ended with the worker. */
@@ -78,6 +81,14 @@ export class Engine {
     this.watchdog ??= window.setTimeout(restart, job.postedAt + PATIENCE_MS - performance.now());
   }
 
+  private enqueue(call: Call, slot?: string): Promise<unknown> {
+    if (slot !== undefined) this.cancel(slot);
+    return new Promise((resolve, reject) => {
+      this.queue.push({ call, slot, resolve, reject });
+      this.next();
+    });
+  }
+
   private next(): void {
     const job = this.running ? undefined : this.queue.shift();
     if (!job) return;
@@ -95,7 +106,9 @@ export class Engine {
       const reply = await new Promise<Reply>((resolve) => {
         worker.onmessage = (event: MessageEvent<Reply>) => resolve(event.data);
         worker.onerror = (event) => resolve({ error: event.message ?? "The worker did not start." });
-        worker.postMessage({ ...job.call, catalogs });
+        const state = job.call.state === this.heldState ? undefined : job.call.state;
+        worker.postMessage({ ...job.call, state, catalogs });
+        this.heldState = state ?? this.heldState;
         job.postedAt = performance.now();
       });
       job.postedAt = undefined;
@@ -157,6 +170,6 @@ export class Engine {
       (worker) => worker.terminate(),
       () => {},
     );
-    this.worker = undefined;
+    this.worker = this.heldState = undefined;
   }
 }

@@ -1,10 +1,11 @@
 import * as engine from "planwalk-engine";
 import type { Call, Reply } from "./engine";
 
-function answer({ name, args, catalogs = [] }: Call): Reply {
+function answer({ name, args, state, catalogs = [] }: Call): Reply {
   try {
     const functions = engine as unknown as Record<string, (...args: unknown[]) => unknown>;
     for (const catalog of catalogs) engine.addCatalog(...catalog);
+    if (state) engine.holdState(state);
     const value = functions[name]?.(...args);
     const needs = engine.missingCatalogs();
     return needs.length > 0 ? { needs } : { value };

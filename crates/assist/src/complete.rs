@@ -2,7 +2,7 @@
 
 use planwalk_catalog::PROVIDERS;
 use planwalk_core::config::{ProviderName, resource_mode};
-use planwalk_core::provider::Schema;
+use planwalk_core::provider::{Schema, built_in_type_names};
 use planwalk_lang::{Sort, Str, functions};
 
 use crate::grammar::{self, ARGUMENT, BLOCK, Word};
@@ -97,12 +97,7 @@ fn first_labels(module: &Module, blocks: &[&Node], kind: &str, typed: &str) -> O
         return Some(PROVIDERS.iter().map(|name| Item::word(*name, "")).collect());
     }
     let mode = resource_mode(kind)?;
-    let built_in = ["terraform_data", "null_resource", "null_data_source"];
-    let mut items: Vec<_> = built_in
-        .iter()
-        .filter(|name| module.resource_type(kind, name).is_some())
-        .map(|name| Item::word(*name, ""))
-        .collect();
+    let mut items: Vec<_> = built_in_type_names(mode).iter().map(|name| Item::word(*name, "")).collect();
     // A catalogue is fetched only for a provider that is named here, or that the module uses already.
     let in_use = module.blocks("resource").chain(module.blocks("provider")).map(|block| block.node.label(0));
     let mut providers: Vec<Str> =

@@ -15,7 +15,7 @@ use crate::{Printer, SUCCESS, Shell};
 
 pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(arguments, shell)?;
-    let trial = project.plan().into_trial();
+    let trial = project.plan();
     match planwalk_fix::moved_blocks(&project.snapshot()?, &trial, &project) {
         Some(blocks) => Ok(shell.out.writer.write_all(blocks.as_bytes()).map(|()| SUCCESS)?),
         None => print_errors(&project, shell),
@@ -24,7 +24,7 @@ pub fn moves(arguments: &ProjectArguments, shell: &mut Shell) -> Result<u8> {
 
 pub fn fixes(arguments: &FixesArguments, shell: &mut Shell) -> Result<u8> {
     let project = Project::open(&arguments.project, shell)?;
-    let trial = project.plan().into_trial();
+    let trial = project.plan();
     let fixes = planwalk_fix::fixes(&project.snapshot()?, &trial, &project);
     if fixes.offered.is_empty() && trial.outcome.is_err() {
         return print_errors(&project, shell);
@@ -40,18 +40,16 @@ fn print_errors(project: &Project, shell: &mut Shell) -> Result<u8> {
 
 /// A fix is checked over the real folder, since a scenario holds only text, and `filemd5()` may read a zip.
 impl Simulator for Project {
-    fn plan(&self, scenario: &Scenario) -> Trial {
-        run_over(self, scenario).into_trial()
+    fn plan(&self, scenario: &Scenario) -> Box<dyn Trial> {
+        let files = Rc::new(self.disk.under(scenario.files.iter().collect()));
+        Box::new(Run::from_outside(
+            scenario,
+            files,
+            self.state.with_text(&scenario.state),
+            &[],
+            &self.catalog,
+        ))
     }
-
-    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
-        run_over(self, scenario).next_scenario(scenario)
-    }
-}
-
-fn run_over(project: &Project, scenario: &Scenario) -> Run {
-    let files = Rc::new(project.disk.under(scenario.files.iter().collect()));
-    Run::from_outside(scenario, files, project.state.with_text(&scenario.state), &[], &project.catalog)
 }
 
 fn print(fixes: &Fixes, out: &mut Printer) -> io::Result<()> {

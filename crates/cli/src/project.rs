@@ -79,12 +79,13 @@ impl Project {
 
         let mut inputs = Vec::new();
         if let Some((path, bytes)) = &plan {
-            settings.state =
-                String::from_utf8(state).with_context(|| format!("{} is not UTF-8", state_name.display()))?;
+            settings.state = String::from_utf8(state)
+                .with_context(|| format!("{} is not UTF-8", state_name.display()))?
+                .into();
             let notes = planwalk_import::add_plan(bytes, &mut settings)
                 .map_err(|error| anyhow!("{}: {error}", path.display()))?;
             notes.iter().try_for_each(|note| shell.err.line(Tone::Comment, note))?;
-            state = std::mem::take(&mut settings.state).into_bytes();
+            state = std::mem::take(&mut settings.state).as_bytes().into();
         } else {
             inputs = settings::inputs(arguments, shell, &root)?;
             settings.run.targets = arguments.target.clone();

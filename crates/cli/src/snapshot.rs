@@ -26,8 +26,9 @@ impl Project {
             .filter_map(|input| if let Input::File { path } = input { Some(path.clone()) } else { None });
         in_root.filter(|path| is_automatic(path)).chain(named).for_each(|path| drop(self.disk.read(&path)));
         let mut scenario = self.settings.clone();
-        scenario.state = String::from_utf8(self.state.bytes.clone())
-            .with_context(|| format!("{} is not UTF-8", self.state.name))?;
+        scenario.state = str::from_utf8(self.state.bytes())
+            .with_context(|| format!("{} is not UTF-8", self.state.name))?
+            .into();
         for (path, bytes) in self.disk.files_read() {
             if planwalk_import::comes_from_plan(&path) || str::from_utf8(&bytes).is_ok() {
                 let text = str::from_utf8(&bytes).with_context(|| format!("{path} is not UTF-8"))?;

@@ -39,7 +39,7 @@ impl Project {
 
     fn unread_backend(&self, plan: &Plan) -> Option<Diagnostic> {
         let backend = plan.config.root().declarations.settings.backend.as_ref();
-        let (kind, span) = backend.filter(|_| self.state.bytes.is_empty())?;
+        let (kind, span) = backend.filter(|_| self.state.bytes().is_empty())?;
         let detail =
             format!("The state is kept by `{kind}`, which planwalk does not read, so everything looks new.");
         let hint = "Run `terraform state pull | planwalk plan --state -`.";

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use planwalk_core::provider::Catalog;
+use planwalk_fix::Trial;
 use planwalk_view::{self as view, Query, Request, Response, Scenario};
 
 use crate::locate::Locator;
 use crate::picture::{Drawn, plan_text};
-use crate::{Replanner, Run, details, examples, masking, outcome};
+use crate::{Replanner, Run, details, examples, masking, outcome, variables};
 
 /// Compare shows two scenarios at once, and asks about both.
 const REMEMBERED_RUNS: usize = 2;
@@ -35,7 +36,10 @@ impl Engine {
         self.replanner.expect_state(&scenario.state);
         let answer = match query {
             Query::Examples => Ok(Response::Examples(examples::all(&self.replanner))),
-            Query::Fixes => Ok(Response::Fixes(self.replanner.fixes(scenario))),
+            Query::Fixes => {
+                let run = &recall(&mut self.remembered, scenario, &self.replanner).run;
+                Ok(Response::Fixes(planwalk_fix::fixes(scenario, run, &self.replanner)))
+            }
             Query::EditState(operation) => {
                 planwalk_fix::edit_state(&scenario.state, operation).map(Response::EditedState)
             }
@@ -45,39 +49,35 @@ impl Engine {
             Query::UnmaskState(edited) => {
                 Ok(Response::StateText(masking::unmask(edited, &scenario.state, &self.replanner.catalog)))
             }
-            _ => self.recall(scenario).answer(query).ok_or_else(|| NO_PLAN.to_owned()),
+            _ => recall(&mut self.remembered, scenario, &self.replanner)
+                .answer(query)
+                .ok_or_else(|| NO_PLAN.to_owned()),
         };
         answer.unwrap_or_else(Response::Refused)
     }
+}
 
-    fn recall(&mut self, scenario: &Scenario) -> &Remembered {
-        let known = self
-            .remembered
-            .iter()
-            .position(|it| it.scenario == *scenario)
-            .map(|at| self.remembered.remove(at));
-        self.remembered.drain(..self.remembered.len().saturating_sub(REMEMBERED_RUNS - 1));
-        self.remembered.push(known.unwrap_or_else(|| {
-            let run = self.replanner.run(scenario);
-            Remembered {
-                scenario: scenario.clone(),
-                drawn: run.outcome.as_ref().ok().map(|it| Drawn::new(&it.plan)),
-                run,
-            }
-        }));
-        &self.remembered[self.remembered.len() - 1]
-    }
+fn recall<'a>(
+    remembered: &'a mut Vec<Remembered>,
+    scenario: &Scenario,
+    replanner: &Replanner,
+) -> &'a Remembered {
+    let known = remembered.iter().position(|it| it.scenario == *scenario).map(|at| remembered.remove(at));
+    remembered.drain(..remembered.len().saturating_sub(REMEMBERED_RUNS - 1));
+    remembered.push_mut(known.unwrap_or_else(|| {
+        let run = replanner.run(scenario);
+        let drawn = run.outcome.as_ref().ok().map(|it| Drawn::new(&it.plan));
+        Remembered { scenario: scenario.clone(), run, drawn }
+    }))
 }
 
 impl Remembered {
     fn answer(&self, query: &Query) -> Option<Response> {
         let locator = Locator::new(&self.run);
         if *query == Query::Picture {
-            return Some(Response::Outcome(Box::new(outcome::outcome(
-                &self.run,
-                self.drawn.as_ref(),
-                &locator,
-            ))));
+            let mut outcome = outcome::outcome(&self.run, self.drawn.as_ref(), &locator);
+            outcome.variable_files = variables::files(&self.scenario);
+            return Some(Response::Outcome(Box::new(outcome)));
         }
         let (planned, drawn) = (self.run.outcome.as_ref().ok()?, self.drawn.as_ref()?);
         match *query {

@@ -60,7 +60,6 @@ impl Planned {
 }
 
 pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
-    let (variables, variable_files) = variables::controls(run);
     let diagnostics =
         run.outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |planned| &planned.plan.warnings);
     let unread = |(address, span): &(InstanceAddr, Span)| Unknown::DataValue {
@@ -85,8 +84,8 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
             .take(MAX_DIAGNOSTICS)
             .map(|diagnostic| locator.diagnostic(diagnostic))
             .collect(),
-        variables,
-        variable_files,
+        variables: variables::controls(run),
+        variable_files: Vec::new(),
         questions: unknowns.into_iter().take(MAX_DIAGNOSTICS).map(question).collect(),
         cycle: run
             .outcome

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use planwalk_core::MemoryFiles;
 use planwalk_core::provider::Catalog;
+use planwalk_core::{Failure, MemoryFiles, Plan};
 use planwalk_fix::{Simulator, Trial, Warning};
-use planwalk_view::{Fixes, HazardKind, Scenario};
+use planwalk_view::{HazardKind, Scenario, SharedText};
 
 use crate::hazards::Hazard;
 use crate::{Planned, Run, StateFile};
@@ -18,14 +18,10 @@ pub struct Replanner {
 
 impl Replanner {
     pub fn new(catalog: Rc<dyn Catalog>) -> Self {
-        Self { catalog, state: StateFile::from_text("") }
+        Self { catalog, state: StateFile::from_text(SharedText::default()) }
     }
 
-    pub fn fixes(&self, scenario: &Scenario) -> Fixes {
-        planwalk_fix::fixes(scenario, &self.plan(scenario), self)
-    }
-
-    pub(crate) fn expect_state(&mut self, text: &str) {
+    pub(crate) fn expect_state(&mut self, text: &SharedText) {
         self.state = self.state.with_text(text);
     }
 
@@ -36,31 +32,30 @@ impl Replanner {
 }
 
 impl Simulator for Replanner {
-    fn plan(&self, scenario: &Scenario) -> Trial {
-        self.run(scenario).into_trial()
-    }
-
-    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
-        self.run(scenario).next_scenario(scenario)
+    fn plan(&self, scenario: &Scenario) -> Box<dyn Trial> {
+        Box::new(self.run(scenario))
     }
 }
 
-impl Run {
-    pub fn into_trial(self) -> Trial {
-        Trial {
-            warnings: self.outcome.iter().flat_map(warnings).collect(),
-            outcome: self.outcome.map(|it| it.plan),
-        }
+impl Trial for Run {
+    fn outcome(&self) -> Result<&Plan, &Failure> {
+        self.outcome.as_ref().map(|planned| &planned.plan)
     }
 
-    /// What follows `scenario`, which is the one that was run.
-    pub fn next_scenario(&self, scenario: &Scenario) -> Option<Scenario> {
+    fn warnings(&self) -> Vec<Warning> {
+        self.outcome.iter().flat_map(warnings).collect()
+    }
+
+    fn is_apply_skipped(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|planned| planned.apply_skipped().is_some())
+    }
+
+    fn next_scenario(&self, scenario: &Scenario) -> Option<Scenario> {
         let planned = self.outcome.as_ref().ok()?;
-        let is_unwritten = planned.apply_skipped().is_some();
-        Some(scenario.after_apply(if is_unwritten {
+        Some(scenario.after_apply(if self.is_apply_skipped() {
             scenario.state.clone()
         } else {
-            planned.next_state().to_json()
+            planned.next_state().to_json().into()
         }))
     }
 }

@@ -6,44 +6,55 @@ use std::rc::Rc;
 use planwalk_core::state::StateError;
 use planwalk_core::{Sources, State};
 use planwalk_lang::{Diagnostic, Str};
+use planwalk_view::SharedText;
 
 use crate::ruler::{Mark, Ruler};
 
 pub struct StateFile {
     /// What messages call it.
     pub name: Str,
-    pub bytes: Vec<u8>,
+    content: Box<dyn AsRef<[u8]>>,
     parsed: OnceCell<Result<Rc<State>, StateError>>,
     ruler: OnceCell<Ruler>,
 }
 
 impl StateFile {
-    pub fn new(name: &str, bytes: Vec<u8>) -> Rc<Self> {
-        Rc::new(Self { name: name.into(), bytes, parsed: OnceCell::new(), ruler: OnceCell::new() })
+    pub fn new(name: &str, content: impl AsRef<[u8]> + 'static) -> Rc<Self> {
+        Rc::new(Self {
+            name: name.into(),
+            content: Box::new(content),
+            parsed: OnceCell::new(),
+            ruler: OnceCell::new(),
+        })
     }
 
     /// A scenario's state.
-    pub fn from_text(text: &str) -> Rc<Self> {
-        Self::new("terraform.tfstate", text.into())
+    pub fn from_text(text: SharedText) -> Rc<Self> {
+        Self::new("terraform.tfstate", text)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        (*self.content).as_ref()
     }
 
     /// This very file if it has that text, and else another of the same name.
-    pub fn with_text(self: &Rc<Self>, text: &str) -> Rc<Self> {
+    pub fn with_text(self: &Rc<Self>, text: &SharedText) -> Rc<Self> {
+        let (own, other) = (self.bytes(), text.as_bytes());
         // WebAssembly's own comparison goes byte by byte.
-        if memchr::arch::all::is_equal(&self.bytes, text.as_bytes()) {
+        if std::ptr::eq(own, other) || memchr::arch::all::is_equal(own, other) {
             self.clone()
         } else {
-            Self::new(&self.name, text.into())
+            Self::new(&self.name, text.clone())
         }
     }
 
     pub fn mark(&self, byte: u32) -> Mark {
-        self.ruler.get_or_init(|| Ruler::new(&self.bytes)).mark(&self.bytes, byte as usize)
+        self.ruler.get_or_init(|| Ruler::new(self.bytes())).mark(self.bytes(), byte as usize)
     }
 
     /// An error points into the file, which joins `sources` for that.
     pub(crate) fn state(&self, sources: &Sources) -> Result<Rc<State>, Diagnostic> {
-        let parsed = self.parsed.get_or_init(|| State::parse(&self.bytes).map(Rc::new));
-        parsed.clone().map_err(|error| error.into_diagnostic(sources, &self.name, &self.bytes))
+        let parsed = self.parsed.get_or_init(|| State::parse(self.bytes()).map(Rc::new));
+        parsed.clone().map_err(|error| error.into_diagnostic(sources, &self.name, self.bytes()))
     }
 }

@@ -2,14 +2,13 @@
 
 use planwalk_core::SourceFile;
 use planwalk_core::config::Variable;
-use planwalk_core::config::layout::is_variable_file;
+use planwalk_core::config::layout::{automatic_rank, is_variable_file};
 use planwalk_lang::{FileId, Str, Value, parse_by_name};
 use planwalk_view as view;
 
 use crate::Run;
 
-/// The variables, and the variable files that the run has read.
-pub fn controls(run: &Run) -> (Vec<view::Variable>, Vec<String>) {
+pub fn controls(run: &Run) -> Vec<view::Variable> {
     let mut files = run.sources.opened();
     files.retain(|file| is_variable_file(&file.path));
     let names = |file: &SourceFile| names_set(&file.path, &file.text);
@@ -25,7 +24,15 @@ pub fn controls(run: &Run) -> (Vec<view::Variable>, Vec<String>) {
         sensitive: variable.sensitive,
     };
     let declared = run.config.iter().flat_map(|config| config.root().declarations.variables());
-    (declared.map(|it| control(it)).collect(), files.iter().map(|file| file.path.to_string()).collect())
+    declared.map(|it| control(it)).collect()
+}
+
+pub fn files(scenario: &view::Scenario) -> Vec<view::VariableFile> {
+    let file = |path: &String| view::VariableFile {
+        path: path.clone(),
+        is_automatic: automatic_rank(path).is_some(),
+    };
+    scenario.files.keys().filter(|path| is_variable_file(path)).map(file).collect()
 }
 
 /// The variables that a variable file sets.

@@ -6,14 +6,14 @@ mod common;
 
 use std::fs;
 
-use common::{cases_folder, catalog, edited, example};
+use common::{cases_folder, catalog, edited, example, fixes_of};
 use planwalk_conformance::recording::Recording;
 use planwalk_explain::Replanner;
 use planwalk_fix::{Simulator, edit_state, moved_blocks};
 use planwalk_view::{ApiRule, BehavesLike, DiffKind, Files, Fix, FixKind, Scenario, StateOperation};
 
 fn fix_of(scenario: &Scenario, kind: FixKind) -> Fix {
-    let offered = Replanner::new(catalog()).fixes(scenario).offered;
+    let offered = fixes_of(scenario).offered;
     offered.into_iter().find(|fix| fix.kind == kind).unwrap_or_else(|| panic!("no {kind:?} fix"))
 }
 
@@ -204,7 +204,7 @@ fn equal_or_different_objects_are_not_guessed_between() {
     };
     let moves = |before: String, after: String| {
         let (scenario, replanner) = (edited(&before, &after), Replanner::new(catalog()));
-        moved_blocks(&scenario, &replanner.plan(&scenario), &replanner).unwrap()
+        moved_blocks(&scenario, &*replanner.plan(&scenario), &replanner).unwrap()
     };
     assert_eq!(moves(block("a", "x") + &block("b", "x"), block("c", "x")), "");
     assert_eq!(moves(block("a", "x"), block("c", "x") + &block("d", "x")), "");
@@ -292,7 +292,7 @@ resource "terraform_data" "user" {{
 #[test]
 fn a_flag_that_would_clash_is_named_and_not_offered() {
     let scenario = edited(&security_group("a", "old"), &security_group("a", "new"));
-    let fixes = Replanner::new(catalog()).fixes(&scenario);
+    let fixes = fixes_of(&scenario);
     assert_eq!(fixes.offered, []);
     let [note] = &fixes.rejected[..] else { panic!("{:?}", fixes.rejected) };
     assert!(note.contains("Add create_before_destroy") && note.contains("`name_prefix`"), "{note}");
@@ -301,7 +301,7 @@ fn a_flag_that_would_clash_is_named_and_not_offered() {
 #[test]
 fn no_fix_begins_with_a_run_that_must_fail() {
     let scenario = edited(&security_group("a", "same"), &security_group("b", "same"));
-    let offered = Replanner::new(catalog()).fixes(&scenario).offered;
+    let offered = fixes_of(&scenario).offered;
     assert_eq!(offered.iter().map(|fix| fix.kind).collect::<Vec<_>>(), [FixKind::Moved]);
 }
 

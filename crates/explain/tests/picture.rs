@@ -129,7 +129,7 @@ fn an_id_that_the_api_echoes_is_no_use() {
     let arn = state["resources"][0]["instances"][0]["attributes"]["arn"].clone();
     let mut with = |attribute: &str, value| {
         state["resources"][1]["instances"][0]["attributes"][attribute] = value;
-        scenario.state = state.to_string();
+        scenario.state = state.to_string().into();
         warnings(&scenario).len()
     };
     assert_eq!(with("managed_policy_arns", serde_json::json!([arn])), 0);

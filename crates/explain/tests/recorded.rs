@@ -85,7 +85,7 @@ fn every_fix_that_is_offered_passes_a_plan_of_its_own() {
     let simulator = Replanner::new(catalog());
     let mut offered = 0;
     for (name, scenario) in recorded_rounds(&GROUPS) {
-        for fix in simulator.fixes(&scenario).offered {
+        for fix in planwalk_fix::fixes(&scenario, &*simulator.plan(&scenario), &simulator).offered {
             let mut state = fix.runs[0].scenario.state.clone();
             let (mut hazards, mut deletes) = (0, 0);
             for run in fix.runs {

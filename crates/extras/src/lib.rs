@@ -1,4 +1,4 @@
-//! Links, lessons and exports as a WebAssembly module of their own, which a first visit does not download.
+//! Lessons, exports and the writing of links, as a WebAssembly module of their own, which a first visit does not download.
 //!
 //! It only forwards. Each function takes its input in postcard, and gives a `Result<_, String>` in postcard.
 
@@ -19,20 +19,6 @@ fn forward<In: DeserializeOwned, Out: Serialize>(
 ) -> Vec<u8> {
     let result = postcard::from_bytes(input).map_err(|_| OTHER_RELEASE.to_owned()).and_then(work);
     postcard::to_allocvec(&result).expect("plain data encodes")
-}
-
-#[wasm_bindgen]
-pub fn read_link(input: &[u8]) -> Vec<u8> {
-    forward(input, |address: String| Link::from_address(&address))
-}
-
-/// A scenario file, or the Markdown of a course.
-#[wasm_bindgen]
-pub fn read_file(input: &[u8]) -> Vec<u8> {
-    forward(input, |text: String| match text.trim_start_matches('\u{feff}').trim_start().starts_with('{') {
-        true => Link::from_file(&text),
-        false => Ok(Link { course: Some(text), ..Link::default() }),
-    })
 }
 
 /// With no text, the built-in course.

@@ -8,19 +8,21 @@ use crate::{Simulator, Trial, Warning};
 
 pub struct Baseline<'a> {
     pub scenario: &'a Scenario,
-    pub trial: &'a Trial,
+    pub trial: &'a dyn Trial,
     pub plan: &'a Plan,
     pub simulator: &'a dyn Simulator,
     pub score: Score,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Baseline<'a> {
-    pub fn new(scenario: &'a Scenario, trial: &'a Trial, simulator: &'a dyn Simulator) -> Option<Self> {
+    pub fn new(scenario: &'a Scenario, trial: &'a dyn Trial, simulator: &'a dyn Simulator) -> Option<Self> {
         let plan = trial.any_plan()?;
         let mut score = Score::default();
-        score.has_cycle = trial.outcome.is_err();
-        score.add(plan, &trial.warnings);
-        Some(Self { scenario, trial, plan, simulator, score })
+        score.has_cycle = trial.outcome().is_err();
+        let warnings = trial.warnings();
+        score.add(plan, &warnings);
+        Some(Self { scenario, trial, plan, simulator, score, warnings })
     }
 
     /// For each hazard of a kind, the change whose step runs into it.
@@ -33,13 +35,13 @@ impl<'a> Baseline<'a> {
         self.warnings(kind).filter_map(|warning| Some(self.plan.change(warning.guard?)))
     }
 
-    fn warnings(&self, kind: HazardKind) -> impl Iterator<Item = &'a Warning> {
-        self.trial.warnings.iter().filter(move |warning| warning.kind == kind)
+    fn warnings(&self, kind: HazardKind) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().filter(move |warning| warning.kind == kind)
     }
 
     /// The changes whose steps make the order's cycle.
     pub fn cycle(&self) -> Vec<&'a Change> {
-        let Err(Failure { cycle: Some(Cycle::Order { edges, .. }), .. }) = &self.trial.outcome else {
+        let Err(Failure { cycle: Some(Cycle::Order { edges, .. }), .. }) = self.trial.outcome() else {
             return Vec::new();
         };
         let graph = &self.plan.order.graph;

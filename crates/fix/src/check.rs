@@ -6,7 +6,7 @@ use planwalk_view::{Fix, FixKind, FixRun, HazardKind, Scenario, When};
 use crate::baseline::Baseline;
 use crate::candidate::{Candidate, Goal, Run};
 use crate::score::Score;
-use crate::{Warning, diff, shell};
+use crate::{Trial, Warning, diff, shell};
 
 pub enum Rejection {
     /// It does not plan, or does not help.
@@ -15,10 +15,17 @@ pub enum Rejection {
     Harmful(String),
 }
 
+struct Replay {
+    runs: Vec<FixRun>,
+    score: Score,
+    /// The plan of the last run.
+    last: Option<Box<dyn Trial>>,
+}
+
 impl Baseline<'_> {
     pub fn check(&self, candidate: Candidate) -> Result<Fix, Rejection> {
         let Candidate { kind, title, explanation, goal, runs } = candidate;
-        let (runs, score) = self.replay(runs, goal)?;
+        let Replay { runs, score, last } = self.replay(runs, goal)?;
         let before = &self.score;
         // Where a shift rewrote objects and deleted the last one, the fix deletes the one whose item is gone.
         let destroys_no_more = match kind {
@@ -30,7 +37,7 @@ impl Baseline<'_> {
         let is_met = match goal {
             Goal::Safety => is_harmless && is_safer,
             Goal::LessChurn => is_harmless && (is_safer || score.steps < before.steps),
-            Goal::CleanState => runs.last().is_some_and(|last| self.leaves_no_dropped_data(&last.scenario)),
+            Goal::CleanState => next_after(&runs, last).is_some_and(|next| self.has_no_dropped_data(&next)),
         };
         let checked = match goal {
             Goal::CleanState => "Simulated: the data source leaves the state.".to_owned(),
@@ -40,26 +47,29 @@ impl Baseline<'_> {
     }
 
     /// Plans each run from the state that the one before it leaves.
-    fn replay(&self, proposed: Vec<Run>, goal: Goal) -> Result<(Vec<FixRun>, Score), Rejection> {
+    fn replay(&self, proposed: Vec<Run>, goal: Goal) -> Result<Replay, Rejection> {
         let (mut runs, mut score, count) = (Vec::<FixRun>::new(), Score::default(), proposed.len());
+        let mut last = None;
         for Run { title, mut scenario, mut commands } in proposed {
-            if let Some(last) = runs.last() {
-                let next = self.simulator.apply(&last.scenario).ok_or(Rejection::Useless)?;
+            if !runs.is_empty() {
+                let next = next_after(&runs, last).ok_or(Rejection::Useless)?;
                 (scenario.state, scenario.applied_files, scenario.applied_variables) =
                     (next.state, next.applied_files, next.applied_variables);
             }
             let trial = self.simulator.plan(&scenario);
-            let plan = trial.outcome.as_ref().map_err(|_| Rejection::Useless)?;
+            let plan = trial.outcome().map_err(|_| Rejection::Useless)?;
+            let warnings = trial.warnings();
             if goal != Goal::CleanState {
-                self.admit(plan, &trial.warnings, runs.len() + 1 == count)?;
+                self.admit(plan, &warnings, runs.len() + 1 == count)?;
             }
-            score.add(plan, &trial.warnings);
+            score.add(plan, &warnings);
             let files = runs.last().map_or(&self.scenario.files, |last| &last.scenario.files);
             let diffs = diff::between(files, &scenario.files);
             commands.push(shell::apply_command(&scenario));
             runs.push(FixRun { title, scenario, diffs, commands });
+            last = Some(trial);
         }
-        Ok((runs, score))
+        Ok(Replay { runs, score, last })
     }
 
     fn admit(&self, plan: &Plan, warnings: &[Warning], is_last_run: bool) -> Result<(), Rejection> {
@@ -71,10 +81,14 @@ impl Baseline<'_> {
         if is_stuck { Err(Rejection::Useless) } else { Ok(()) }
     }
 
-    fn leaves_no_dropped_data(&self, last: &Scenario) -> bool {
-        let state = self.simulator.apply(last).and_then(|next| State::parse(next.state.as_bytes()).ok());
-        state.is_some_and(|state| self.plan.dropped.iter().all(|address| state.instance(address).is_none()))
+    fn has_no_dropped_data(&self, scenario: &Scenario) -> bool {
+        State::parse(scenario.state.as_bytes())
+            .is_ok_and(|state| self.plan.dropped.iter().all(|address| state.instance(address).is_none()))
     }
+}
+
+fn next_after(runs: &[FixRun], last: Option<Box<dyn Trial>>) -> Option<Scenario> {
+    last?.next_scenario(&runs.last()?.scenario)
 }
 
 fn harm(plan: &Plan, warning: &Warning) -> String {

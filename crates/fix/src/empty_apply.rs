@@ -1,7 +1,7 @@
 //! Ways to make HCP Terraform write a state when a plan has no actions.
 
 use planwalk_core::address::Mode;
-use planwalk_view::{BehavesLike, FixKind, RunMode, RunOptions};
+use planwalk_view::{FixKind, RunMode, RunOptions};
 
 use crate::baseline::Baseline;
 use crate::candidate::{Candidate, Goal, Run};
@@ -11,10 +11,8 @@ const DUMMY_FILE: &str = "dummy.tf";
 const DUMMY: &str = "resource \"terraform_data\" \"planwalk_dummy\" {}\n";
 
 pub fn propose(baseline: &Baseline) -> Vec<Candidate> {
-    let (scenario, plan) = (baseline.scenario, baseline.plan);
-    let is_skipped =
-        scenario.behaviour.like == BehavesLike::Hcp && !scenario.run.allow_empty_apply && !plan.has_changes();
-    if !is_skipped || plan.dropped.is_empty() {
+    let plan = baseline.plan;
+    if !baseline.trial.is_apply_skipped() || plan.dropped.is_empty() {
         return Vec::new();
     }
     let offer = |kind, title: &str, explanation: &str, runs| Candidate {

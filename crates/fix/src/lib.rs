@@ -24,16 +24,33 @@ use planwalk_core::{ChangeId, Cycle, Failure, Plan};
 use planwalk_view::{FixKind, Fixes, HazardKind, RunMode, Scenario, When};
 pub use state::edit_state;
 
-/// Plans and applies scenarios, so that this crate need not know how hazards are judged.
+/// Plans scenarios, so that this crate need not know how hazards are judged or applies are scheduled.
 pub trait Simulator {
-    fn plan(&self, scenario: &Scenario) -> Trial;
+    fn plan(&self, scenario: &Scenario) -> Box<dyn Trial>;
+
     /// The scenario of the next run, if the plan succeeds.
-    fn apply(&self, scenario: &Scenario) -> Option<Scenario>;
+    fn apply(&self, scenario: &Scenario) -> Option<Scenario> {
+        self.plan(scenario).next_scenario(scenario)
+    }
 }
 
-pub struct Trial {
-    pub outcome: Result<Plan, Failure>,
-    pub warnings: Vec<Warning>,
+/// One scenario, planned.
+pub trait Trial {
+    fn outcome(&self) -> Result<&Plan, &Failure>;
+    fn warnings(&self) -> Vec<Warning>;
+    /// Whether the plan would not be applied, and so leave the state as it is.
+    fn is_apply_skipped(&self) -> bool;
+    /// What follows `scenario`, which is the one that was planned, if the plan succeeds.
+    fn next_scenario(&self, scenario: &Scenario) -> Option<Scenario>;
+
+    /// The plan, also if its order has a cycle.
+    fn any_plan(&self) -> Option<&Plan> {
+        match self.outcome() {
+            Ok(plan) => Some(plan),
+            Err(Failure { cycle: Some(Cycle::Order { plan, .. }), .. }) => Some(plan),
+            Err(_) => None,
+        }
+    }
 }
 
 /// A hazard other than a gap, with the changes of its steps.
@@ -47,19 +64,8 @@ pub struct Warning {
     pub guard: Option<ChangeId>,
 }
 
-impl Trial {
-    /// The plan, also if its order has a cycle.
-    fn any_plan(&self) -> Option<&Plan> {
-        match &self.outcome {
-            Ok(plan) => Some(plan),
-            Err(Failure { cycle: Some(Cycle::Order { plan, .. }), .. }) => Some(plan),
-            Err(_) => None,
-        }
-    }
-}
-
 /// Every fix that passes its check. Those that keep objects alive come first. `trial` is the scenario's.
-pub fn fixes(scenario: &Scenario, trial: &Trial, simulator: &dyn Simulator) -> Fixes {
+pub fn fixes(scenario: &Scenario, trial: &dyn Trial, simulator: &dyn Simulator) -> Fixes {
     let baseline =
         Baseline::new(scenario, trial, simulator).filter(|_| scenario.run.mode != RunMode::Destroy);
     let Some(baseline) = baseline else { return Fixes::default() };

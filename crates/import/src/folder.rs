@@ -36,7 +36,7 @@ pub(crate) fn open(mut files: Vec<File>, notes: &mut Notes) -> Result<Scenario, 
     let mut others = Vec::new();
     for (path, bytes) in files {
         if path == STATE {
-            scenario.state = text(&path, bytes)?;
+            scenario.state = text(&path, bytes)?.into();
         } else if !comes_from_plan(&path) {
             others.push((path, bytes));
         } else if !path.contains(INSTALLED) || path == MANIFEST || in_use.contains(folder_of(&path)) {

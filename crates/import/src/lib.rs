@@ -64,7 +64,7 @@ pub fn open(files: Vec<File>, current: &Scenario) -> Result<(Scenario, Notes), S
     }
     if let Some((path, bytes)) = at_most_one(states, "state")? {
         parse_state(&bytes).map_err(about(&path))?;
-        scenario.state = text(&path, bytes)?;
+        scenario.state = text(&path, bytes)?.into();
         scenario.applied_files.clear();
     }
     if let Some((path, bytes)) = at_most_one(plans, "plan")? {

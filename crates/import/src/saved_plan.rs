@@ -51,7 +51,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     let mode = [RunMode::Normal, RunMode::Destroy, RunMode::RefreshOnly].get(plan.mode as usize).copied();
     *scenario = Scenario {
         files,
-        state,
+        state: state.into(),
         run: RunOptions {
             mode: mode.ok_or("This plan was made in a mode that planwalk does not know.")?,
             targets: plan.targets,
@@ -150,10 +150,7 @@ fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
     Ok(SavedChange {
         address: entry.address.clone(),
         deposed: None,
-        actions: match action.verbs() {
-            [] => vec!["no-op".into()],
-            verbs => verbs.iter().map(|verb| verb.as_str().into()).collect(),
-        },
+        actions: action.words().map(String::from).collect(),
         importing: change.importing.is_some(),
         reason: replace_reason(entry.reason).map(|reason| reason.as_str().into()),
         replace_paths: values::compact(&Paths(&replace_paths)),

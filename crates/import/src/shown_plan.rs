@@ -119,7 +119,7 @@ pub fn add(bytes: &[u8], scenario: &mut Scenario) -> Result<Notes, String> {
     let removed =
         vanished.filter_map(|entry| state.remove_object(&entry.address.parse::<InstanceAddr>().ok()?, None));
     if removed.count() > 0 {
-        scenario.state = state.to_json();
+        scenario.state = state.to_json().into();
     }
 
     let data = resources.iter().filter(|resource| resource.mode == "data");

@@ -78,7 +78,7 @@ fn a_folder_gives_the_root_module_and_only_what_it_may_need() {
         "terraform.tfvars",
     ];
     assert_eq!(paths(&scenario), expected);
-    assert_eq!(scenario.state, STATE);
+    assert_eq!(scenario.state.as_str(), STATE);
     assert_eq!(fresh(zip(project())).unwrap(), scenario);
 }
 

@@ -10,7 +10,7 @@ pub const REMOVED: &str = "removed";
 
 /// The run after `previous`, before any block changes it. Its state is not known until that one is applied.
 pub fn next(previous: &Scenario) -> Scenario {
-    let applied = previous.after_apply(String::new());
+    let applied = previous.after_apply(String::new().into());
     Scenario { applied_files: Default::default(), applied_variables: Default::default(), ..applied }
 }
 

@@ -109,7 +109,7 @@ impl Stored {
             self.supplied.iter().map(|(address, value)| (stand_ins.sweep_address(address), text(value)));
         scenario.data_values = supplied.gather();
         if !scenario.state.trim().is_empty() {
-            scenario.state = self.state(stand_ins, hide).to_json();
+            scenario.state = self.state(stand_ins, hide).to_json().into();
         }
     }
 

@@ -154,7 +154,7 @@ fn what_only_the_catalogue_marks_is_left_out() {
     let removed = with(&scenario, "main.tf", "");
     let state = removed.state.replace("\"sensitive_attributes\"", "\"private\": \"S3CR\", \"unread\"");
     assert_eq!(steps(&check(&scenario)), [""; 0]);
-    assert_eq!(steps(&check(&Scenario { state, ..removed })), ["delete aws_ssm_parameter.a"]);
+    assert_eq!(steps(&check(&Scenario { state: state.into(), ..removed })), ["delete aws_ssm_parameter.a"]);
 }
 
 #[test]
@@ -307,6 +307,6 @@ fn public_values_stay_beside_and_downstream_of_a_secret() {
     );
     let scenario = with(&applied(&main(&text)), "main.tf", &text.replace("old-name", "new-name"));
     let state = check(&scenario).state;
-    assert!(["KEPT", "\"id-", "old-name"].iter().all(|it| state.contains(it)), "{state}");
+    assert!(["KEPT", "\"id-", "old-name"].iter().all(|it| state.contains(it)), "{state:?}");
     assert_eq!(redacted(&scenario).hidden, 1);
 }

@@ -75,6 +75,6 @@ fn newer_oversized_and_foreign_links_are_named() {
 #[test]
 fn no_link_is_written_that_could_not_be_opened() {
     let mut link = Link::default();
-    link.scenario.state = " ".repeat(MAX_LINK_BYTES);
+    link.scenario.state = " ".repeat(MAX_LINK_BYTES).into();
     assert!(link.to_fragment().unwrap_err().contains("Export it as a file"));
 }

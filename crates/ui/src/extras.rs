@@ -51,7 +51,7 @@ impl Host {
 
     /// All that leaves the page goes through here first.
     pub async fn redact(&self, scenario: &Scenario) -> Attempt<Redacted> {
-        self.call("redact", Array::of1(&encode(scenario)), None).await?.ok_or("The engine gave no answer.")?
+        self.call("redact", Array::of1(&encode(scenario))).await
     }
 
     pub async fn address_of(&self, link: &Link) -> Attempt<String> {

@@ -1,13 +1,15 @@
 //! What the UI asks of its host, `www/src/runtime.ts`: the engine, the editor and the files that the user picks.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, Promise, Uint8Array};
-use planwalk_view::{Query, Response, Scenario};
+use planwalk_view::{Query, Response, Scenario, SharedText};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::extras::Handover;
+use crate::extras::{Attempt, Handover};
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,6 +37,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn call(this: &Engine, name: &str, args: Array, slot: Option<&str>) -> Promise;
     #[wasm_bindgen(method)]
+    fn respond(this: &Engine, request: &Uint8Array, state: &Uint8Array, slot: Option<&str>) -> Promise;
+    #[wasm_bindgen(method)]
     fn cancel(this: &Engine, slot: &str);
 
     pub type CodeMirror;
@@ -56,33 +60,42 @@ impl Host {
 
     /// Gives `None` if a later query in the same slot overtook this one.
     pub async fn ask(&self, slot: Option<&str>, scenario: &Scenario, query: &Query) -> Option<Response> {
-        // In postcard, this pair is a `Request`, with no copy of the scenario.
-        let request = encode(&(scenario, query));
-        self.call("respond", Array::of1(&request), slot)
-            .await
-            .unwrap_or_else(|why| Some(Response::Refused(why)))
+        decode(self.respond(slot, scenario, query)).await.unwrap_or_else(|why| Some(Response::Refused(why)))
     }
 
     /// The engine's response, still encoded.
-    pub fn respond(&self, scenario: &Scenario, query: &Query) -> Promise {
-        self.engine().call("respond", Array::of1(&encode(&(scenario, query))), None)
+    pub fn respond(&self, slot: Option<&str>, scenario: &Scenario, query: &Query) -> Promise {
+        // In postcard, this pair is a `Request`.
+        self.engine().respond(
+            &encode(&(scenario.without_state(), query)),
+            &bytes_of_state(&scenario.state),
+            slot,
+        )
     }
 
-    /// Calls a function of `crates/wasm` that answers in postcard.
-    pub async fn call<T: DeserializeOwned>(
-        &self,
-        name: &str,
-        args: Array,
-        slot: Option<&str>,
-    ) -> Result<Option<T>, String> {
-        let reply = JsFuture::from(self.engine().call(name, args, slot))
-            .await
-            .map_err(|error| format!("The engine stopped, and your text is kept. {}", message_of(error)))?;
-        let Some(bytes) = reply.dyn_ref::<Uint8Array>() else { return Ok(None) };
-        postcard::from_bytes(&bytes.to_vec())
-            .map_err(|_| "The page and its engine are of different releases. Reload the page.".to_owned())
-            .map(Some)
+    /// Calls a function of `crates/wasm` that answers with a `Result` in postcard.
+    pub async fn call<T: DeserializeOwned>(&self, name: &str, args: Array) -> Attempt<T> {
+        decode(self.engine().call(name, args, None)).await?.ok_or("The engine gave no answer.")?
     }
+}
+
+async fn decode<T: DeserializeOwned>(reply: Promise) -> Attempt<Option<T>> {
+    let reply = JsFuture::from(reply)
+        .await
+        .map_err(|error| format!("The engine stopped, and your text is kept. {}", message_of(error)))?;
+    let Some(bytes) = reply.dyn_ref::<Uint8Array>() else { return Ok(None) };
+    postcard::from_bytes(&bytes.to_vec())
+        .map_err(|_| "The page and its engine are of different releases. Reload the page.".to_owned())
+        .map(Some)
+}
+
+/// The very same array as long as the state stays, by which the host knows not to send it again.
+fn bytes_of_state(state: &SharedText) -> Uint8Array {
+    thread_local!(static LAST: RefCell<Option<(SharedText, Uint8Array)>> = RefCell::default());
+    LAST.with_borrow_mut(|last| {
+        last.take_if(|(known, _)| !known.is_clone_of(state));
+        last.get_or_insert_with(|| (state.clone(), state.as_bytes().into())).1.clone()
+    })
 }
 
 pub fn encode(value: &impl Serialize) -> Uint8Array {

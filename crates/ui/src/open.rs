@@ -92,8 +92,11 @@ fn open(session: &Session, picked: Promise, current: &Scenario) {
             if let Some(text) = handed_out.map_err(message_of)?.as_string() {
                 return start::open(&session, Opening::File(text)).await.map(|()| None);
             }
-            let answer = session.host.call("open", Array::of2(&picked, &current), None).await?;
-            Option::<Result<(Scenario, Vec<String>), String>>::transpose(answer)
+            session
+                .host
+                .call::<(Scenario, Vec<String>)>("open", Array::of2(&picked, &current))
+                .await
+                .map(Some)
         };
         match opened.await {
             Ok(Some((scenario, notes))) => {

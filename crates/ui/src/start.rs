@@ -1,6 +1,7 @@
 //! What a playground opens on, and how links and handed-out files get in.
 
 use gloo_events::EventListener;
+use js_sys::Array;
 use planwalk_share::Link;
 use planwalk_view::{Query, Response, Scenario};
 use serde::Deserialize;
@@ -82,8 +83,10 @@ pub async fn open_usual(session: &Session, loads: bool) -> Attempt<()> {
 pub async fn open(session: &Session, opening: Opening) -> Attempt<()> {
     let (host, config) = (&session.host, &session.config);
     let (link, history, fragment) = match opening {
-        Opening::Link(address) => (host.extra("read_link", &address).await?, Vec::new(), Some(address)),
-        Opening::File(text) => (host.extra("read_file", &text).await?, Vec::new(), None),
+        Opening::Link(address) => {
+            (host.call("readLink", Array::of1(&address.as_str().into())).await?, Vec::new(), Some(address))
+        }
+        Opening::File(text) => (host.call("readFile", Array::of1(&text.into())).await?, Vec::new(), None),
         Opening::Runs(runs) => (Link::default(), runs, None),
     };
     let Link { scenario, step, view, course, lesson } = link;

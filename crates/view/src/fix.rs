@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Scenario;
+use crate::{Scenario, SharedText};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fixes {
@@ -111,7 +111,7 @@ pub enum StateOperation {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EditedState {
-    pub state: String,
+    pub state: SharedText,
     /// The commands that do the same to a real state, quoted for a POSIX shell.
     pub commands: Vec<String>,
 }

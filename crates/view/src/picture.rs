@@ -13,12 +13,18 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The root module's variables, if the configuration loads.
     pub variables: Vec<Variable>,
-    /// The variable files that were read, by name or by request.
-    pub variable_files: Vec<String>,
+    pub variable_files: Vec<VariableFile>,
     pub questions: Vec<Question>,
     pub cycle: Option<Cycle>,
     /// `None` if there is an error.
     pub picture: Option<Picture>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VariableFile {
+    pub path: String,
+    /// Whether it is read without being named.
+    pub is_automatic: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,8 @@ use std::hash::Hasher;
 
 use serde::{Deserialize, Serialize};
 
+use crate::SharedText;
+
 /// The version of the format that this release writes.
 pub const SCENARIO_VERSION: u32 = 1;
 
@@ -22,7 +24,7 @@ pub struct Scenario {
     pub version: u32,
     pub files: Files,
     /// The text of `terraform.tfstate`, or empty before the first apply.
-    pub state: String,
+    pub state: SharedText,
     /// The files of the run that wrote `state`, or empty if unknown. Fixes in two runs start from them.
     pub applied_files: Files,
     /// The variables of that run.
@@ -51,7 +53,7 @@ impl Default for Scenario {
         Self {
             version: SCENARIO_VERSION,
             files: Files::new(),
-            state: String::new(),
+            state: SharedText::default(),
             applied_files: Files::new(),
             applied_variables: BTreeMap::new(),
             variables: BTreeMap::new(),
@@ -74,7 +76,7 @@ impl Scenario {
     pub fn fingerprint(&self) -> String {
         let mut hasher = fnv::FnvHasher::default();
         let entries = self.files.iter().chain(&self.variables).flat_map(|(name, text)| [name, text]);
-        for text in entries.chain(&self.variable_files).chain([&self.state]) {
+        for text in entries.chain(&self.variable_files).map(String::as_str).chain([self.state.as_str()]) {
             hasher.write(text.as_bytes());
             hasher.write_u8(0xff);
         }
@@ -86,8 +88,13 @@ impl Scenario {
         !self.saved_changes.is_empty() && self.saved_for != self.fingerprint()
     }
 
+    /// The scenario as it crosses to the engine, which is handed the state apart and only when it changes.
+    pub fn without_state(&self) -> Self {
+        Self { state: SharedText::default(), ..self.clone() }
+    }
+
     /// The scenario of the next run, once this one has left `state`. What held for one run only is dropped.
-    pub fn after_apply(&self, state: String) -> Self {
+    pub fn after_apply(&self, state: SharedText) -> Self {
         Self {
             state,
             applied_files: self.files.clone(),

@@ -1,6 +1,7 @@
 //! The engine for JavaScript. It only forwards: the page's requests and their answers cross as postcard.
 
 mod assist;
+mod link;
 mod open;
 mod prepared;
 mod redact;
@@ -10,19 +11,29 @@ use std::rc::Rc;
 
 use planwalk_catalog::Library;
 use planwalk_explain::Engine;
-use planwalk_view::{Request, Response};
+use planwalk_view::{Request, Response, SharedText};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 thread_local! {
     static LIBRARY: Rc<Library> = Rc::default();
     static ENGINE: RefCell<Engine> = RefCell::new(new_engine());
+    static STATE: RefCell<SharedText> = RefCell::default();
 }
 
-/// Takes a [`Request`] and gives a [`Response`].
+/// Sets the prior state of the requests that follow, so that a large one does not cross at every keystroke.
+#[wasm_bindgen(js_name = holdState)]
+pub fn hold_state(text: Vec<u8>) -> Result<(), JsError> {
+    STATE.set(String::from_utf8(text)?.into());
+    Ok(())
+}
+
+/// Takes a [`Request`] without its state and gives a [`Response`].
 #[wasm_bindgen]
 pub fn respond(request: &[u8]) -> Result<Vec<u8>, JsError> {
-    encode(&answer(&postcard::from_bytes(request)?))
+    let mut request: Request = postcard::from_bytes(request)?;
+    request.scenario.state = STATE.with_borrow(SharedText::clone);
+    encode(&answer(&request))
 }
 
 /// The providers that the last call needed and lacked. Its answer is void: add them and call again.

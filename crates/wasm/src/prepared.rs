@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::{answer, encode};
 
-/// Pairs of a request and its response.
+/// Each entry is a request, its state and its response.
 #[wasm_bindgen(js_name = preparedAnswers)]
 pub fn prepared_answers() -> Result<Vec<Array>, JsError> {
     let list = Request { scenario: Scenario::default(), query: Query::Examples };
@@ -16,9 +16,14 @@ pub fn prepared_answers() -> Result<Vec<Array>, JsError> {
     };
     let pictures =
         examples.into_iter().map(|example| Request { scenario: example.scenario, query: Query::Picture });
-    let pair = |request: Request| {
-        let [request, response] = [encode(&request)?, encode(&answer(&request))?];
-        Ok(Array::of2(&Uint8Array::from(&*request), &Uint8Array::from(&*response)))
+    let entry = |request: Request| {
+        let Request { scenario, query } = &request;
+        let parts = [
+            encode(&(scenario.without_state(), query))?,
+            scenario.state.as_bytes().into(),
+            encode(&answer(&request))?,
+        ];
+        Ok(parts.iter().map(|bytes| Uint8Array::from(&bytes[..])).collect())
     };
-    [list].into_iter().chain(pictures).map(pair).collect()
+    [list].into_iter().chain(pictures).map(entry).collect()
 }

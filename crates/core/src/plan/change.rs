@@ -122,6 +122,11 @@ impl Action {
         }
     }
 
+    /// As `actions` of a JSON plan lists it.
+    pub fn words(self) -> impl Iterator<Item = &'static str> + Clone {
+        self.verbs().iter().map(|verb| verb.as_str()).chain((self == Self::NoOp).then_some("no-op"))
+    }
+
     pub fn is_replace(self) -> bool {
         matches!(self, Self::DeleteThenCreate | Self::CreateThenDelete)
     }

@@ -15,8 +15,12 @@ pub(super) fn is_complete(provider: &ProviderSource, mode: Mode) -> bool {
     )
 }
 
-pub(super) fn type_names(mode: Mode) -> &'static [&'static str] {
-    if mode == Mode::Managed { &["terraform_data", "null_resource"] } else { &["null_data_source"] }
+pub fn type_names(mode: Mode) -> &'static [&'static str] {
+    match mode {
+        Mode::Managed => &["terraform_data", "null_resource"],
+        Mode::Data => &["null_data_source"],
+        Mode::Ephemeral => &[],
+    }
 }
 
 pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -> Option<ResourceType> {

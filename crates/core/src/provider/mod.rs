@@ -21,6 +21,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use address::{ProviderConfigAddr, ProviderSource};
+pub use builtin::type_names as built_in_type_names;
 pub use change::{ChangeRequest, Proposal, attribute_name};
 pub use effect::{Edit, Effect, OnChange};
 pub use equivalent::Spelling;

@@ -52,8 +52,9 @@ pub fn recorded_rounds(groups: &[&str]) -> Vec<(String, Scenario)> {
         let rounds = Recording::read(&path.with_extension("json")).unwrap().rounds;
         let mut last = Scenario::default();
         for (number, (command, round)) in commands.iter().filter(|it| it.is_round()).zip(rounds).enumerate() {
-            let text =
-                |state: serde_json::Value| if state.is_null() { String::new() } else { format!("{state:#}") };
+            let text = |state: serde_json::Value| {
+                if state.is_null() { String::new() } else { format!("{state:#}") }.into()
+            };
             last.state = round.prior.map_or(last.state, text);
             let scenario = with_command(&last, command);
             if let Some(state) = round.state {
@@ -88,4 +89,9 @@ fn with_command(last: &Scenario, command: &Command) -> Scenario {
         }
     }
     scenario
+}
+
+pub fn fixes_of(scenario: &Scenario) -> planwalk_view::Fixes {
+    let replanner = Replanner::new(catalog());
+    planwalk_fix::fixes(scenario, &*replanner.plan(scenario), &replanner)
 }

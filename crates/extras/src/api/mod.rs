@@ -4,19 +4,22 @@
 mod json;
 
 use planwalk_share::Link;
-use planwalk_view::{Query, Response};
+use planwalk_view::{Query, Request, Response, Scenario};
 use wasm_bindgen::prelude::*;
 
-/// A scenario that is read once, and asked about several times. In postcard, a request is this and then its query.
+/// A scenario that is read once, and asked about several times.
 #[wasm_bindgen]
-pub struct ApiScenario(Vec<u8>);
+pub struct ApiScenario(Scenario);
 
 #[wasm_bindgen]
 impl ApiScenario {
     #[wasm_bindgen(constructor)]
     pub fn new(json: &str) -> Result<Self, JsError> {
-        let scenario = Link::from_file(json).map_err(|why| JsError::new(&why))?.scenario;
-        Ok(Self(postcard::to_allocvec(&scenario)?))
+        Ok(Self(Link::from_file(json).map_err(|why| JsError::new(&why))?.scenario))
+    }
+
+    pub fn state(&self) -> Vec<u8> {
+        self.0.state.as_bytes().into()
     }
 
     /// `question` is `plan`, `text` or `apply`.
@@ -26,7 +29,7 @@ impl ApiScenario {
             "apply" => Query::Apply,
             _ => Query::Picture,
         };
-        Ok([&self.0[..], &postcard::to_allocvec(&query)?].concat())
+        Ok(postcard::to_allocvec(&Request { scenario: self.0.without_state(), query })?)
     }
 }
 
@@ -36,7 +39,7 @@ pub fn api_answer(response: &[u8], with_log: bool) -> Result<String, JsError> {
     match postcard::from_bytes(response)? {
         Response::Outcome(outcome) => Ok(serde_json::to_string(&json::Answer::new(&outcome, with_log))?),
         Response::PlanText(text) => Ok(text.lines.iter().flat_map(|line| [&line.text, "\n"]).collect()),
-        Response::Applied(scenario) => Ok(scenario.state),
+        Response::Applied(scenario) => Ok(scenario.state.to_string()),
         Response::Refused(why) => Err(JsError::new(&why)),
         _ => Err(JsError::new("The engine answered another question.")),
     }

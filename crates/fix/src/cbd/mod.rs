@@ -88,7 +88,7 @@ fn store_flag(baseline: &Baseline, deletes: &Deletes) -> Option<Run> {
     let last =
         Scenario { files: applied_files.clone(), variables: applied_variables.clone(), ..refresh.clone() };
     let trial = (!last.files.is_empty()).then(|| baseline.simulator.plan(&last));
-    let config = trial.as_ref().and_then(|trial| trial.outcome.as_ref().ok()).map(|plan| &plan.config);
+    let config = trial.as_ref().and_then(|trial| trial.outcome().ok()).map(|plan| &plan.config);
     if let Some(config) =
         config.filter(|config| deletes.keys().all(|block| config.find_block(block).is_some()))
     {

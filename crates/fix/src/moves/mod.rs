@@ -21,7 +21,7 @@ const MAX_ROUNDS: usize = 8;
 type Moves = Vec<(InstanceAddr, InstanceAddr)>;
 
 /// The blocks that end avoidable churn, or nothing. `None` if `trial`, which is the scenario's, has no plan.
-pub fn moved_blocks(scenario: &Scenario, trial: &Trial, simulator: &dyn Simulator) -> Option<String> {
+pub fn moved_blocks(scenario: &Scenario, trial: &dyn Trial, simulator: &dyn Simulator) -> Option<String> {
     let plan = trial.any_plan()?;
     Some(blocks::write(plan, &find(scenario, plan, simulator)))
 }
@@ -128,9 +128,9 @@ fn sides(plan: &Plan) -> [Vec<&Change>; 2] {
 pub fn find(scenario: &Scenario, plan: &Plan, simulator: &dyn Simulator) -> Moves {
     let mut kept = Moves::new();
     let mut tried: FxHashSet<(InstanceAddr, InstanceAddr)> = FxHashSet::default();
-    let mut latest: Option<Trial> = None;
+    let mut latest: Option<Box<dyn Trial>> = None;
     for _ in 0..MAX_ROUNDS {
-        let [old, new] = sides(latest.as_ref().and_then(Trial::any_plan).unwrap_or(plan));
+        let [old, new] = sides(latest.as_deref().and_then(Trial::any_plan).unwrap_or(plan));
         let mut fresh = matching::pairs(&old, &new);
         fresh.retain(|(old, new)| tried.insert((old.address.clone(), new.address.clone())));
         if fresh.is_empty() {

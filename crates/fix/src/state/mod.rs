@@ -59,7 +59,7 @@ impl Editor {
 
     pub fn finish(mut self) -> EditedState {
         self.state.advance();
-        EditedState { state: self.state.to_json(), commands: self.commands }
+        EditedState { state: self.state.to_json().into(), commands: self.commands }
     }
 
     fn remove(&mut self, address: &InstanceAddr) -> Result<(), String> {

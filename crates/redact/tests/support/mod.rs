@@ -16,7 +16,7 @@ fn planned(scenario: &Scenario) -> Planned {
 }
 
 pub fn applied(scenario: &Scenario) -> Scenario {
-    scenario.after_apply(planned(scenario).next_state().to_json())
+    scenario.after_apply(planned(scenario).next_state().to_json().into())
 }
 
 pub fn steps(scenario: &Scenario) -> Vec<String> {

@@ -27,7 +27,6 @@ pub fn output_changes(plan: &Plan, masking: Masking) -> impl Serialize {
 struct Entry<'a, W>(Difference<'a>, Option<W>);
 struct Difference<'a>(&'a Plan, &'a Change, Masking);
 struct Output<'a>(&'a OutputChange, Masking);
-struct Actions(Action);
 
 impl<W: Serialize> Serialize for Entry<'_, W> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
@@ -76,7 +75,7 @@ impl Serialize for Difference<'_> {
         let Self(plan, change, masking) = *self;
         let [before, after] = masking.sides(plan, change);
         let mut entry = json.serialize_map(None)?;
-        entry.serialize_entry("actions", &Actions(change.action))?;
+        entry.serialize_entry("actions", &Each(change.action.words()))?;
         entry.serialize_entry("before", &Known::masked(&before))?;
         entry.serialize_entry("after", &Known::masked(&after))?;
         if after.is_wholly_known() {
@@ -105,7 +104,7 @@ impl Serialize for Output<'_> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
         let Self(output, masking) = *self;
         let mut entry = json.serialize_map(None)?;
-        entry.serialize_entry("actions", &Actions(output.action))?;
+        entry.serialize_entry("actions", &Each(output.action.words()))?;
         entry.serialize_entry("before", &Known::masked(&masking.output(&output.before, output.sensitive)))?;
         if output.after.is_known() {
             entry
@@ -119,14 +118,5 @@ impl Serialize for Output<'_> {
         entry.serialize_entry("before_sensitive", &output.sensitive)?;
         entry.serialize_entry("after_sensitive", &output.sensitive)?;
         entry.end()
-    }
-}
-
-impl Serialize for Actions {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        match self.0.verbs() {
-            [] => ["no-op"].serialize(json),
-            verbs => json.collect_seq(verbs.iter().map(|verb| verb.as_str())),
-        }
     }
 }

@@ -27,7 +27,6 @@ impl Planned {
         } else if outcome.variables.is_empty() {
             // The controls stay while the text is broken.
             outcome.variables.clone_from(&self.outcome.variables);
-            outcome.variable_files.clone_from(&self.outcome.variable_files);
         }
         self.outcome = Shared::new(outcome);
         self.scenario = Some(scenario);

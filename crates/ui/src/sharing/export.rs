@@ -41,7 +41,7 @@ pub fn Exports(Props { link }: &Props) -> Html {
 
 async fn download(host: &Host, format: Format, scenario: &Scenario) -> Attempt<()> {
     let response = if format.needs_picture() {
-        bytes_of(host.respond(scenario, &Query::Picture)).await?
+        bytes_of(host.respond(None, scenario, &Query::Picture)).await?
     } else {
         Vec::new()
     };

@@ -1,6 +1,6 @@
 //! Variables, run options and the settings of the simulation.
 
-use planwalk_view::{BehavesLike, Outcome, RunMode, Scenario};
+use planwalk_view::{BehavesLike, Outcome, RunMode, Scenario, VariableFile};
 use yew::prelude::*;
 
 use super::api_rules::ApiRules;
@@ -73,20 +73,17 @@ fn variables(session: &Session, scenario: &Scenario, outcome: &Outcome) -> Html 
     // Nothing says that these are not sensitive.
     let undeclared =
         scenario.variables.keys().filter(|name| declared.iter().all(|variable| variable.name != **name));
-    let files =
-        scenario.files.keys().filter(|path| path.ends_with(".tfvars") || path.ends_with(".tfvars.json")).map(
-            |path| {
-                if outcome.variable_files.contains(path) && !scenario.variable_files.contains(path) {
-                    return html! { <p class="muted"><code>{path}</code>{" is always read."}</p> };
-                }
-                let file = path.clone();
-                let toggle = session.edit(move |scenario, on: bool| {
-                    scenario.variable_files.retain(|other| *other != file);
-                    scenario.variable_files.extend(on.then(|| file.clone()));
-                });
-                switch(&format!("-var-file={path}"), scenario.variable_files.contains(path), toggle)
-            },
-        );
+    let files = outcome.variable_files.iter().map(|VariableFile { path, is_automatic }| {
+        if *is_automatic && !scenario.variable_files.contains(path) {
+            return html! { <p class="muted"><code>{path}</code>{" is always read."}</p> };
+        }
+        let file = path.clone();
+        let toggle = session.edit(move |scenario, on: bool| {
+            scenario.variable_files.retain(|other| *other != file);
+            scenario.variable_files.extend(on.then(|| file.clone()));
+        });
+        switch(&format!("-var-file={path}"), scenario.variable_files.contains(path), toggle)
+    });
     html! {
         <>
             if declared.is_empty() {

@@ -36,7 +36,7 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
             let scenario = work.scenario();
             let has_masks = shown.as_ref().is_some_and(|shown| shown.masked_from.is_some());
             let text = match response {
-                _ if revealed => scenario.state.clone(),
+                _ if revealed => scenario.state.to_string(),
                 Response::StateText(masked) => masked,
                 // A state that cannot be read cannot be masked. The masks that are there stay, and an opened
                 // file, which the user may never have seen, is withheld.
@@ -44,9 +44,9 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
                 _ if outdated && work.keeping == Keeping::IfAsked && !scenario.state.is_empty() => {
                     return shown.set(None);
                 }
-                _ => scenario.state.clone(),
+                _ => scenario.state.to_string(),
             };
-            let masked_from = (text != scenario.state).then(|| scenario.clone());
+            let masked_from = (text != *scenario.state).then(|| scenario.clone());
             let content = Shared::new(Content { document: Document::State, text });
             shown.set(Some(Shown { content, masked_from, revision }));
         })
@@ -60,7 +60,7 @@ pub fn PriorState(PaneProps { work, planned, revision, lit, .. }: &PaneProps) ->
         (typing.setter(), shown.as_ref().and_then(|shown| shown.masked_from.clone()));
     let onchange = Callback::from(move |(_, text): (String, String)| {
         started.set(true);
-        let write = |state| Msg::Edit(Box::new(|scenario| scenario.state = state));
+        let write = |state: String| Msg::Edit(Box::new(|scenario| scenario.state = state.into()));
         match masked_from.clone() {
             Some(from) => session.request(from, Query::UnmaskState(text), move |response| match response {
                 Response::StateText(state) => Some(write(state)),

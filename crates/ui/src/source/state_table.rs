@@ -1,6 +1,6 @@
 //! The prior state as a table. Choosing a row offers the operations on it.
 
-use planwalk_view::{Picture, Query, Response, Scenario, StateEntry};
+use planwalk_view::{Picture, Query, Response, Scenario, SharedText, StateEntry};
 use yew::prelude::*;
 
 use super::state_operations::operations;
@@ -23,7 +23,7 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
     let chosen = use_state_eq(|| None::<String>);
     let filter = use_state(Lens::default);
     // The commands for the last operation, with the state that it left, so that undo takes them away.
-    let done = use_state(|| None::<(String, Vec<String>)>);
+    let done = use_state(|| None::<(SharedText, Vec<String>)>);
 
     let (operator, from, record) = (session.clone(), scenario.clone(), done.setter());
     let operate = Callback::from(move |operation| {
