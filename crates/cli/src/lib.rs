@@ -5,6 +5,7 @@ mod disk;
 mod export;
 mod fixes;
 mod graph;
+mod json_stream;
 mod plan;
 mod project;
 mod reasons;

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use planwalk_core::Sources;
 use planwalk_core::plan::Verb;
 use planwalk_lang::Diagnostic;
+use planwalk_lang::json::{ToJson, to_text};
 use planwalk_report::text;
 use planwalk_view::Tone;
-use serde::Serialize;
 
 use crate::disk::read_input;
 
@@ -87,12 +87,8 @@ impl Printer<'_> {
         })
     }
 
-    pub fn json(&mut self, document: &impl Serialize) -> io::Result<()> {
-        // The serialiser writes a few bytes at a time, which is slow through `dyn Write`.
-        let mut buffer = io::BufWriter::with_capacity(64 << 10, &mut self.writer);
-        serde_json::to_writer(&mut buffer, document)?;
-        writeln!(buffer)?;
-        buffer.flush()
+    pub fn json(&mut self, document: &impl ToJson) -> io::Result<()> {
+        writeln!(self.writer, "{}", to_text(document))
     }
 }
 

@@ -7,7 +7,6 @@ use planwalk_core::provider::Catalog;
 use planwalk_core::state::offset_in;
 use planwalk_core::{Providers, State};
 use planwalk_lang::{Gather, Marks, Sort, Value, json};
-use serde_json::value::RawValue;
 
 const STAND_IN: &str = "\"(sensitive value ";
 /// A shorter secret is hidden where it is marked, and not looked for elsewhere.
@@ -100,7 +99,7 @@ fn marked_scalars<'a>(raw: &'a str, value: &Value, found: &mut Vec<&'a str>) {
             .iter()
             .filter_map(|(name, raw)| Some((raw, own.get(name)?)))
             .for_each(|(raw, it)| marked_scalars(raw, it, found)),
-        None => elements(raw)
+        None => json::elements(raw)
             .into_iter()
             .zip(value.children())
             .for_each(|(raw, it)| marked_scalars(raw, it, found)),
@@ -117,7 +116,7 @@ fn scalars<'a>(raw: &'a str, found: &mut Vec<&'a str>) {
                 pending.extend(members(raw).into_values().map(inner))
             }
             Some(b'[') if depth < planwalk_lang::limits::MAX_VALUE_DEPTH => {
-                pending.extend(elements(raw).into_iter().map(inner))
+                pending.extend(json::elements(raw).into_iter().map(inner))
             }
             _ => found.extend((raw != "null").then_some(raw)),
         }
@@ -125,10 +124,5 @@ fn scalars<'a>(raw: &'a str, found: &mut Vec<&'a str>) {
 }
 
 fn members(raw: &str) -> BTreeMap<String, &str> {
-    let parsed: BTreeMap<String, &RawValue> = serde_json::from_str(raw).unwrap_or_default();
-    parsed.into_iter().map(|(name, raw)| (name, raw.get())).gather()
-}
-
-fn elements(raw: &str) -> Vec<&str> {
-    serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default().into_iter().map(RawValue::get).collect()
+    json::members(raw).into_iter().map(|(name, raw)| (name.into(), raw)).gather()
 }

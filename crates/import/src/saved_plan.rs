@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use planwalk_core::address::InstanceAddr;
 use planwalk_core::config::layout::{InstalledModule, MANIFEST, Manifest, local_folder};
 use planwalk_core::{Action, Reason, normalize_path};
+use planwalk_lang::json::{indented, to_text};
 use planwalk_lang::{Gather, Marks, PathStep, Type, Value};
 use planwalk_report::json::{Known, Paths, Sensitive, Unknown};
 use planwalk_view::{Files, RunMode, RunOptions, SavedChange, Scenario};
@@ -83,7 +84,7 @@ fn configuration(entries: BTreeMap<String, Vec<u8>>, modules: Vec<InstalledModul
     let is_installed =
         |module: &InstalledModule| !module.source.is_empty() && local_folder("", &module.source).is_none();
     if modules.iter().any(is_installed) {
-        files.insert(MANIFEST.into(), values::pretty(&Manifest { modules }));
+        files.insert(MANIFEST.into(), indented(&to_text(&Manifest { modules })));
     }
     Ok(files)
 }
@@ -153,10 +154,10 @@ fn saved_change(entry: &wire::ResourceChange) -> Result<SavedChange, String> {
         actions: action.words().map(String::from).collect(),
         importing: change.importing.is_some(),
         reason: replace_reason(entry.reason).map(|reason| reason.as_str().into()),
-        replace_paths: values::compact(&Paths(&replace_paths)),
-        after: values::compact(&Known::revealed(&after)),
-        after_unknown: values::compact(&Unknown(&after)),
-        after_sensitive: values::compact(&Sensitive(&after)),
+        replace_paths: to_text(&Paths(&replace_paths)),
+        after: to_text(&Known::revealed(&after)),
+        after_unknown: to_text(&Unknown(&after)),
+        after_sensitive: to_text(&Sensitive(&after)),
     })
 }
 

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use planwalk_core::config::Variable;
 use planwalk_core::{Config, Reason, Sources};
-use planwalk_lang::json::{Plain, type_from_json};
+use planwalk_lang::json::{self, Pairs, Plain, type_from_json};
 use planwalk_lang::{Gather, Number, Type, Value};
 use planwalk_view::{BehavesLike, SavedChange, Scenario};
 use rmpv::Value as Packed;
-use serde::Serialize;
 
 const VARIABLES_FILE: &str = "plan.tfvars.json";
 /// As the decoder counts, which is two for each level of a value.
@@ -62,15 +61,16 @@ pub fn set_variables(values: BTreeMap<&str, Value>, scenario: &mut Scenario) {
         .flat_map(|config| config.root().declarations.variables())
         .map(|it| (&*it.name, it))
         .gather();
-    let mut rest = BTreeMap::new();
+    let mut rest = Vec::new();
     for (name, value) in &values {
         match declared.get(name).and_then(|variable| flag_text(variable, value)) {
             Some(text) => drop(scenario.variables.insert((*name).into(), text)),
-            None => drop(rest.insert(name, Plain(value))),
+            None => rest.push((name, value)),
         }
     }
     if !rest.is_empty() {
-        scenario.files.insert(VARIABLES_FILE.into(), pretty(&rest));
+        let file = json::to_text(&Pairs(rest.iter().map(|(name, value)| (name, Plain(value)))));
+        scenario.files.insert(VARIABLES_FILE.into(), json::indented(&file));
         scenario.variable_files.push(VARIABLES_FILE.into());
     }
 }
@@ -97,12 +97,4 @@ pub fn requested_replacements(changes: &[SavedChange]) -> Vec<String> {
     let requested =
         changes.iter().filter(|change| change.reason.as_deref() == Some(Reason::Requested.as_str()));
     requested.map(|change| change.address.clone()).collect()
-}
-
-pub fn compact(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default()
-}
-
-pub fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }

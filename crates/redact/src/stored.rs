@@ -7,7 +7,6 @@ use planwalk_core::state::{Object, Output};
 use planwalk_core::{Providers, State};
 use planwalk_lang::{Gather, Value, json};
 use planwalk_view::{SavedChange, Scenario};
-use serde_json::value::to_raw_value;
 
 use crate::documents::unreadable;
 use crate::leaves;
@@ -29,7 +28,7 @@ impl Stored {
     pub fn read(scenario: &Scenario, providers: &Providers) -> Result<Self, String> {
         let state = State::parse(scenario.state.as_bytes()).map_err(|_| unreadable("The prior state"))?;
         let objects = state.objects().map(|(address, _, object)| {
-            read_marked(object.attributes.get(), Some(address), &object.sensitive_paths, providers)
+            read_marked(&object.attributes, Some(address), &object.sensitive_paths, providers)
         });
         let objects = objects.collect::<Option<_>>().ok_or_else(|| unreadable("The prior state"))?;
 
@@ -114,7 +113,7 @@ impl Stored {
     }
 
     fn state(&self, stand_ins: &StandIns, hide: impl Fn(&Value, bool) -> Value) -> State {
-        let raw = |value: &Value| to_raw_value(&json::Plain(&hide(value, false))).unwrap_or_default().into();
+        let raw = |value: &Value| json::to_plain(&hide(value, false)).into();
         // With a lineage of its own, Terraform refuses to push the copy over the real state.
         let mut state =
             State { lineage: self.state.lineage.clone(), serial: self.state.serial, ..State::default() };
@@ -127,8 +126,7 @@ impl Stored {
             state.outputs.insert(name.clone(), Output { value, ..output.clone() });
         }
         for ((address, deposed, object), attributes) in self.state.objects().zip(&self.objects) {
-            let identity =
-                object.identity.as_ref().and_then(|identity| json::from_plain(identity.get()).ok());
+            let identity = object.identity.as_ref().and_then(|identity| json::from_plain(identity).ok());
             let identity = identity.as_ref().map(raw);
             let object =
                 Object { attributes: raw(attributes), identity, private: None, ..Object::clone(object) }

@@ -5,41 +5,21 @@ use std::io;
 use planwalk_core::{Change, Failure, Sources, TERRAFORM_VERSION};
 use planwalk_explain::Planned;
 use planwalk_explain::reasons::{action_reason, cbd_chain, explain_cycle, wait_reason};
+use planwalk_lang::json::{Each, Object};
 use planwalk_lang::{Diagnostic, Severity};
 use planwalk_report::Masking;
-use planwalk_report::json::{self, Diagnostics, Each};
-use planwalk_view::{HazardKind, When};
+use planwalk_report::json::{self, Diagnostics};
 use serde::Serialize;
 
 use crate::Printer;
+use crate::json_stream::JsonStream;
 use crate::reasons::{Cited, Citer};
-
-#[derive(Serialize)]
-struct Document<'a, R, C, O, H> {
-    format_version: &'a str,
-    terraform_version: &'a str,
-    resource_changes: R,
-    output_changes: C,
-    order: O,
-    hazards: H,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    apply_skipped: Option<&'a str>,
-    diagnostics: Diagnostics<'a>,
-}
 
 #[derive(Serialize)]
 struct Why {
     action: Cited,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     create_before_destroy: Vec<Cited>,
-}
-
-#[derive(Serialize)]
-struct Hazard<S> {
-    kind: HazardKind,
-    when: When,
-    steps: S,
-    why: Cited,
 }
 
 #[derive(Serialize)]
@@ -78,22 +58,29 @@ pub fn print(
         action: citer.cite(action_reason(plan, change)),
         create_before_destroy: citer.cite_all(cbd_chain(plan, change)),
     };
-    let hazards = planned.hazards().iter().map(|hazard| Hazard {
-        kind: hazard.kind,
-        when: hazard.when,
-        steps: Each([hazard.step].into_iter().chain(hazard.guard).map(|node| &ids[node.index()])),
-        why: citer.cite(hazard.describe(planned)),
+    let hazards = planned.hazards().iter().map(|hazard| {
+        Object(|json| {
+            json.entry("kind", &hazard.kind);
+            json.entry("when", &hazard.when);
+            json.entry(
+                "steps",
+                &Each([hazard.step].into_iter().chain(hazard.guard).map(|node| &ids[node.index()])),
+            );
+            json.entry("why", &citer.cite(hazard.describe(planned)));
+        })
     });
-    out.json(&Document {
-        format_version: json::FORMAT_VERSION,
-        terraform_version: TERRAFORM_VERSION,
-        resource_changes: json::resource_changes(plan, masking, why),
-        output_changes: json::output_changes(plan, masking),
-        order: json::order(plan, &ids, |edge| citer.cite(wait_reason(plan, edge))),
-        hazards: Each(hazards),
-        apply_skipped: planned.apply_skipped(),
-        diagnostics: Diagnostics(warnings, &plan.config.sources),
-    })
+    let mut document = JsonStream::new(out);
+    document.entry("format_version", &json::FORMAT_VERSION)?;
+    document.entry("terraform_version", &TERRAFORM_VERSION)?;
+    document.list("resource_changes", json::resource_changes(plan, masking, why))?;
+    document.entry("output_changes", &json::output_changes(plan, masking))?;
+    document.list("order", json::order(plan, &ids, |edge| citer.cite(wait_reason(plan, edge))))?;
+    document.list("hazards", hazards)?;
+    if let Some(why) = planned.apply_skipped() {
+        document.entry("apply_skipped", &why)?;
+    }
+    document.entry("diagnostics", &Diagnostics(warnings, &plan.config.sources))?;
+    document.finish()
 }
 
 pub fn print_failure(

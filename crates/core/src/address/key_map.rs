@@ -59,7 +59,7 @@ impl<T> KeyMap<T> {
         self.lone.take_if(|(own, _)| own == key).map(|(_, value)| value).or_else(|| self.many.remove(key))
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Key, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Key, &T)> + Clone {
         self.lone.iter().map(|(key, value)| (key, value)).chain(&self.many)
     }
 

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planwalk_lang::{Block, Content, Diagnostic, Gather, PathStep, Span, Str, Type, Value, json, nearest};
-use serde_json::value::RawValue;
 
 use super::equivalent::is_zero;
 use super::{
@@ -76,9 +75,8 @@ fn with_usage(
         usage.blocks.iter().map(|block| block.arguments(&|name| known.written_labels(name))).collect();
     let written = with_written(known, bodies, is_accepted, unlisted);
     let schema = written.as_ref().unwrap_or(known);
-    let stored =
-        usage.stored.iter().flat_map(|json| serde_json::from_str::<BTreeMap<&str, &RawValue>>(json.get()));
-    let stored: BTreeMap<&str, &RawValue> = stored.flatten().filter(|(name, _)| !schema.has(name)).gather();
+    let stored = usage.stored.iter().flat_map(|text| json::members(text));
+    let stored: BTreeMap<_, _> = stored.filter(|(name, _)| !schema.has(name)).gather();
     let is_missing = |name: &str| schema.attributes.get(name).map_or(!schema.has(name), |it| it.inferred);
     let read: Vec<_> = usage.read_attributes.iter().filter(|(name, ..)| is_missing(name)).collect();
     if stored.is_empty() && read.is_empty() {
@@ -86,7 +84,7 @@ fn with_usage(
     }
     let mut attributes = schema.attributes.clone();
     for (name, text) in stored {
-        let example = json::from_plain(text.get()).ok().filter(|value| !is_zero(value));
+        let example = json::from_plain(text).ok().filter(|value| !is_zero(value));
         let plain = unlisted_attribute();
         let computed = example.map(|value| Computed::Shaped(value.ty())).or(plain.computed.clone());
         attributes.insert(name.into(), AttributeSchema { computed, ..plain });

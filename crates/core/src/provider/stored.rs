@@ -1,7 +1,6 @@
 //! Between an object's value and its entry in the state.
 
 use planwalk_lang::{Marks, Type, Value, json};
-use serde_json::value::to_raw_value;
 
 use super::change::map_fields;
 use super::{Origin, ResourceType, Schema};
@@ -10,7 +9,7 @@ use crate::state::Object;
 impl ResourceType {
     /// The object's value, with its sensitive parts marked.
     pub fn decode(&self, object: &Object, reader: &json::Reader) -> Result<Value, String> {
-        let text = object.attributes.get();
+        let text = &*object.attributes;
         let lenient = || json::from_plain(text).map(|value| conform(&self.schema, &value));
         let value = match self.origin {
             _ if self.schema.has_inferred => lenient()?,
@@ -24,13 +23,14 @@ impl ResourceType {
     /// A state entry for a value, with no dependencies or flags yet.
     pub fn encode(&self, value: &Value) -> Object {
         let attributes = match self.schema.has_inferred {
-            true => to_raw_value(&json::Plain(value)),
-            false => to_raw_value(&json::Typed(value, &self.schema.ty)),
+            true => json::to_plain(value),
+            false => json::to_typed(value, &self.schema.ty),
         };
         Object {
             sensitive_paths: value.sensitive_paths(),
             schema_version: self.schema_version,
-            ..Object::new(attributes.unwrap_or_default().into())
+            attributes: attributes.into(),
+            ..Object::default()
         }
     }
 

@@ -1,6 +1,6 @@
 //! The state: the objects that exist, as a `terraform.tfstate` of format 4 records them.
 
-mod format;
+mod error;
 mod read;
 mod write;
 
@@ -8,12 +8,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use error::StateError;
 use planwalk_lang::{PathStep, Str, Value};
-pub use read::{StateError, offset_in};
-use serde_json::value::RawValue;
+pub use read::offset_in;
 
 use crate::address::{BlockAddr, InstanceAddr, KeyMap, ResourceAddr};
 use crate::provider::{ProviderConfigAddr, Seed};
+
+const FORMAT_VERSION: u64 = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -27,7 +29,7 @@ pub struct State {
 }
 
 /// JSON kept as text: only a resource type's schema gives attributes their meaning.
-pub type Json = Rc<RawValue>;
+pub type Json = Str;
 
 #[derive(Clone, Debug)]
 pub struct Output {
@@ -48,7 +50,7 @@ pub struct Instance {
     pub deposed: BTreeMap<Str, Rc<Object>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Object {
     /// [`crate::provider::ResourceType::decode`] turns these into a value.
     pub attributes: Json,
@@ -165,25 +167,8 @@ impl Instance {
         deposed.map_or(self.current.as_ref(), |key| self.deposed.get(key))
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = (Option<&Str>, &Rc<Object>)> {
+    pub fn objects(&self) -> impl Iterator<Item = (Option<&Str>, &Rc<Object>)> + Clone {
         let current = self.current.iter().map(|object| (None, object));
         current.chain(self.deposed.iter().map(|(key, object)| (Some(key), object)))
-    }
-}
-
-impl Object {
-    pub fn new(attributes: Json) -> Self {
-        Self {
-            attributes,
-            sensitive_paths: Vec::new(),
-            tainted: false,
-            create_before_destroy: false,
-            dependencies: Rc::default(),
-            schema_version: 0,
-            identity_schema_version: 0,
-            identity: None,
-            private: None,
-            place: Place::default(),
-        }
     }
 }

@@ -1,27 +1,18 @@
-//! Reads a state file, and names what it is when it is something else.
+//! Reads a state file of format 4.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Sort, Span, json};
+use planwalk_lang::json::{self, Cursor, Next};
+use planwalk_lang::{PathStep, Sort, Str, Value};
 use rustc_hash::FxHashMap;
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
-use super::{Instance, Json, Object, Output, Place, State, format};
-use crate::Sources;
+use super::error::{other_document, wrapped, wrong_version};
+use super::{FORMAT_VERSION, Instance, Object, Output, Resource, State, StateError};
 use crate::address::{BlockAddr, InstanceAddr, Key, KeyMap, Mode, ModulePath, ResourceAddr, ResourceName};
 use crate::limits::MAX_STATE_BYTES;
 use crate::provider::ProviderConfigAddr;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StateError {
-    pub summary: &'static str,
-    pub detail: String,
-    /// A byte offset into the file.
-    pub offset: usize,
-}
 
 impl State {
     /// An empty file is an empty state.
@@ -42,228 +33,230 @@ impl State {
         if json.trim().is_empty() {
             return Ok(Self::default());
         }
-        let mut reader = Reader { text, ..Reader::default() };
-        match serde_json::from_str::<format::File<&RawValue>>(json) {
-            Ok(file) if file.version == format::VERSION => reader.state(file),
-            Ok(file) => Err(wrong_version(file.version)),
-            Err(error) => Err(wrapped(text)
-                .or_else(|| other_document(json))
-                .unwrap_or_else(|| reader.json_error(json, &error))),
-        }
+        let mut reader = Reader { text: json, start: offset_in(text, json), ..Reader::default() };
+        Cursor::whole(json, |json| reader.state(json)).map_err(|error| {
+            let error = StateError { offset: reader.start + error.offset, ..error };
+            wrapped(text).or_else(|| other_document(json)).unwrap_or(error)
+        })
     }
-}
-
-impl StateError {
-    fn new(summary: &'static str, detail: impl Into<String>, offset: usize) -> Self {
-        Self { summary, detail: detail.into(), offset }
-    }
-
-    /// The error as a diagnostic that points into the file, which joins `sources` for that.
-    pub fn into_diagnostic(self, sources: &Sources, path: &str, bytes: &[u8]) -> Diagnostic {
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(self.offset + 200)]);
-        let start = text.floor_char_boundary(self.offset);
-        let end = text.ceil_char_boundary(start + 1);
-        let file = sources.add(path, text.into());
-        Diagnostic::error(self.summary, self.detail).at(Span { file, start: start as u32, end: end as u32 })
-    }
-}
-
-fn wrong_version(version: u64) -> StateError {
-    let advice =
-        if version < format::VERSION { " An apply with Terraform 0.12 or 0.13 upgrades it." } else { "" };
-    let detail = format!("This state has format version {version}, and planwalk reads version 4.{advice}");
-    StateError::new("Unsupported state format", detail, 0)
-}
-
-/// What pasting from a chat, a ticket or a log leaves around a state, or in it.
-fn wrapped(text: &str) -> Option<StateError> {
-    text.lines().find_map(|line| {
-        // No line of JSON starts like these, since its strings hold no line break.
-        let line = line.trim_start_matches(['\u{feff}', ' ', '\t']);
-        let starts = |marks: &[&str]| marks.iter().any(|mark| line.starts_with(mark));
-        let (summary, detail) = if starts(&["```", "~~~"]) {
-            ("The state is in a Markdown code fence", "Remove the fence's lines, and leave only the JSON.")
-        } else if starts(&["#", "//", "/*"]) {
-            ("The state has a comment in it", "JSON has no comments. Remove the line.")
-        } else {
-            return None;
-        };
-        Some(StateError::new(summary, detail, offset_in(text, line)))
-    })
-}
-
-fn other_document(json: &str) -> Option<StateError> {
-    #[derive(serde::Deserialize)]
-    struct Outline {
-        version: Option<u64>,
-        format_version: Option<IgnoredAny>,
-        planned_values: Option<IgnoredAny>,
-        resource_changes: Option<IgnoredAny>,
-        encrypted_data: Option<IgnoredAny>,
-    }
-    let outline: Outline = serde_json::from_str(json).ok()?;
-    let advice = "Give terraform.tfstate, or what `terraform state pull` prints.";
-    let summary = match outline {
-        Outline { version: Some(version), .. } if version != format::VERSION => {
-            return Some(wrong_version(version));
-        }
-        Outline { planned_values: Some(_), .. } | Outline { resource_changes: Some(_), .. } => {
-            "This is a plan in JSON, not a state"
-        }
-        Outline { format_version: Some(_), .. } => {
-            "This is the output of `terraform show -json`, not a state file"
-        }
-        Outline { encrypted_data: Some(_), .. } => "This state is encrypted",
-        _ => return None,
-    };
-    Some(StateError::new(summary, advice, 0))
 }
 
 /// What many entries repeat is parsed once, and then shared.
 #[derive(Default)]
 struct Reader<'a> {
     text: &'a str,
+    /// Where the text starts in the file, which is after any byte order mark.
+    start: usize,
     dependencies: FxHashMap<&'a str, Rc<[BlockAddr]>>,
+    /// Its clones share their empty parts.
+    blank: Object,
     blocks: FxHashMap<Cow<'a, str>, BlockAddr>,
     modules: FxHashMap<Cow<'a, str>, ModulePath>,
     providers: FxHashMap<Cow<'a, str>, Rc<ProviderConfigAddr>>,
 }
 
+/// One entry of a resource's `instances`.
+struct Entry {
+    key: Key,
+    deposed: Option<Str>,
+    object: Rc<Object>,
+    offset: usize,
+}
+
 impl<'a> Reader<'a> {
-    fn state(&mut self, file: format::File<'a, &'a RawValue>) -> Result<State, StateError> {
-        let mut state = State {
-            serial: file.serial,
-            lineage: file.lineage.into_owned(),
-            check_results: file.check_results.map(shared),
-            ..State::default()
-        };
-        for (name, output) in file.outputs.unwrap_or_default() {
-            let value = json::type_from_json(output.ty.get())
-                .and_then(|ty| json::from_typed(output.value.get(), &ty));
-            let value = value.map_err(|why| {
-                let offset = self.text.find(&format!("\"{name}\"")).unwrap_or(0);
-                StateError::new("Invalid output in the state", format!("Output {name}: {why}"), offset)
-            })?;
-            state.outputs.insert(name.into(), Output { value, sensitive: output.sensitive });
+    fn state(&mut self, json: &mut Cursor<'a>) -> Result<State, StateError> {
+        let (mut state, mut version) = (State::default(), None);
+        fields(json, |json, field| {
+            match field {
+                "version" => version = Some(json.whole_number()?),
+                "serial" => state.serial = json.whole_number()?,
+                "lineage" => state.lineage = json.string()?.into_owned(),
+                "outputs" => json.object(|json, name| {
+                    output(json, &name).map(|it| _ = state.outputs.insert(name.into(), it))
+                })?,
+                "resources" => _ = json.array(|json| self.resource(json, &mut state))?,
+                "check_results" => state.check_results = Some(json.raw()?.into()),
+                _ => _ = json.skip()?,
+            }
+            Ok(())
+        })?;
+        match required(json, "version", version)? {
+            FORMAT_VERSION => Ok(state),
+            other => Err(wrong_version(other)),
         }
-        for resource in file.resources.unwrap_or_default() {
-            self.resource(resource, &mut state)?;
-        }
-        Ok(state)
     }
 
-    fn resource(
-        &mut self,
-        entry: format::Resource<'a, &'a RawValue>,
-        state: &mut State,
-    ) -> Result<(), StateError> {
-        let objects = entry.instances.unwrap_or_default();
-        let Some(first) = objects.first() else { return Ok(()) };
-        let offset = match entry.name {
-            Cow::Borrowed(name) => self.offset(name),
-            Cow::Owned(_) => self.offset(first.attributes.get()),
-        };
+    fn resource(&mut self, json: &mut Cursor<'a>, state: &mut State) -> Result<(), StateError> {
+        let [mut module, mut mode, mut kind, mut label, mut provider] = [const { None }; 5];
+        let (mut entries, mut offset) = (Vec::new(), json.offset());
+        fields(json, |json, field| {
+            match field {
+                "module" => module = Some(json.string()?),
+                "mode" => mode = Some(json.string()?),
+                "type" => kind = Some(json.string()?),
+                "name" => (offset, label) = (json.offset() + 1, Some(json.string()?)),
+                "provider" => provider = Some(json.string()?),
+                "instances" => entries = json.array(|json| self.entry(json))?,
+                _ => _ = json.skip()?,
+            }
+            Ok(())
+        })?;
         let invalid = |why: String| StateError::new("Invalid resource in the state", why, offset);
-        let mode = match entry.mode {
-            format::Mode::Data => Mode::Data,
-            format::Mode::Managed => Mode::Managed,
+        let mode = match &*required(json, "mode", mode)? {
+            "data" => Mode::Data,
+            "managed" => Mode::Managed,
+            _ => return Err(invalid("Its mode must be \"managed\" or \"data\".".into())),
         };
-        let name = ResourceName { mode, kind: entry.kind.into(), label: entry.name.into() };
-        let address = ResourceAddr {
-            module: once(&mut self.modules, entry.module, str::parse).map_err(invalid)?,
-            name,
+        let name = ResourceName {
+            mode,
+            kind: required(json, "type", kind)?.into(),
+            label: required(json, "name", label)?.into(),
         };
+        let provider = required(json, "provider", provider)?;
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let module = once(&mut self.modules, module.unwrap_or_default(), str::parse).map_err(invalid)?;
         let provider =
-            once(&mut self.providers, entry.provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
+            once(&mut self.providers, provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;
+        let address = ResourceAddr { module, name };
         let resource = (state.resources.entry(address.clone()))
-            .or_insert_with(|| super::Resource { provider, instances: KeyMap::default() });
-        for entry in objects {
-            let key = match &entry.index_key {
-                None => Key::None,
-                Some(format::IndexKey::Index(index)) => Key::Index(*index),
-                Some(format::IndexKey::Name(name)) => Key::Name(name.as_ref().into()),
-            };
-            let object = Rc::new(self.object(&entry)?);
+            .or_insert_with(|| Resource { provider, instances: KeyMap::default() });
+        for Entry { key, deposed, object, offset } in entries {
             let instance = resource.instances.get_or_insert_with(key.clone(), Instance::default);
-            let twin = match entry.deposed.filter(|deposed| !deposed.is_empty()) {
-                Some(deposed) => instance.deposed.insert(deposed.into(), object),
+            let twin = match deposed {
+                Some(deposed) => instance.deposed.insert(deposed, object),
                 None => instance.current.replace(object),
             };
             if twin.is_some() {
                 let detail = format!("{address}{key} stands in the state twice.");
-                return Err(StateError::new(
-                    "Duplicate instance",
-                    detail,
-                    self.offset(entry.attributes.get()),
-                ));
+                return Err(StateError::new("Duplicate instance", detail, offset));
             }
         }
         Ok(())
     }
 
-    fn object(&mut self, entry: &format::Object<'a, &'a RawValue>) -> Result<Object, StateError> {
-        let attributes = entry.attributes.get();
-        if !attributes.starts_with('{') {
+    fn entry(&mut self, json: &mut Cursor<'a>) -> Result<Entry, StateError> {
+        let (mut key, mut deposed, mut attributes) = (Key::None, None, None);
+        let mut object = self.blank.clone();
+        fields(json, |json, field| {
+            let start = json.offset();
+            match field {
+                "index_key" => key = index_key(json)?,
+                "status" => object.tainted = is_tainted(json)?,
+                "deposed" => deposed = Some(json.string()?).filter(|key| !key.is_empty()).map(Str::from),
+                "schema_version" => object.schema_version = json.whole_number()?,
+                "attributes" => attributes = Some(json.skip()?),
+                "sensitive_attributes" => object.sensitive_paths = json.array(path)?,
+                "identity_schema_version" => object.identity_schema_version = json.whole_number()?,
+                "identity" => object.identity = Some(json.raw()?.into()),
+                "private" => object.private = Some(json.raw()?.into()),
+                "dependencies" => {
+                    object.dependencies = self.dependencies(json.raw()?, start)?;
+                    object.place.dependencies = Some(self.in_file(start..json.offset()));
+                }
+                "create_before_destroy" => {
+                    object.create_before_destroy = json.bool()?;
+                    object.place.create_before_destroy = Some(self.in_file(start..json.offset()));
+                }
+                _ => _ = json.skip()?,
+            }
+            Ok(())
+        })?;
+        let attributes = required(json, "attributes", attributes)?;
+        let offset = attributes.start;
+        (object.attributes, object.place.attributes) =
+            (self.text[attributes.clone()].into(), Some(self.in_file(attributes)));
+        if !object.attributes.starts_with('{') {
             let detail = "An instance's attributes must be a JSON object.";
-            return Err(StateError::new("Invalid instance in the state", detail, self.offset(attributes)));
+            return Err(StateError::new("Invalid instance in the state", detail, offset));
         }
-        // A step that we cannot follow ends the path, so that more is masked and never less.
-        let path = |steps: &Vec<format::Step>| steps.iter().map_while(format::Step::to_path_step).collect();
-        Ok(Object {
-            attributes: shared(entry.attributes),
-            sensitive_paths: entry.sensitive_attributes.iter().flatten().map(path).collect(),
-            tainted: entry.status == Some(format::Status::Tainted),
-            create_before_destroy: entry.create_before_destroy.map_or(Ok(false), |raw| self.parse(raw))?,
-            dependencies: entry.dependencies.map_or(Ok(Rc::default()), |raw| self.dependencies(raw))?,
-            schema_version: entry.schema_version,
-            identity_schema_version: entry.identity_schema_version,
-            identity: entry.identity.map(shared),
-            private: entry.private.map(shared),
-            place: Place {
-                attributes: Some(self.range(entry.attributes)),
-                dependencies: entry.dependencies.map(|raw| self.range(raw)),
-                create_before_destroy: entry.create_before_destroy.map(|raw| self.range(raw)),
-            },
-        })
+        Ok(Entry { key, deposed, object: Rc::new(object), offset })
     }
 
-    fn dependencies(&mut self, raw: &'a RawValue) -> Result<Rc<[BlockAddr]>, StateError> {
-        if let Some(known) = self.dependencies.get(raw.get()) {
+    fn dependencies(&mut self, raw: &'a str, offset: usize) -> Result<Rc<[BlockAddr]>, StateError> {
+        if let Some(known) = self.dependencies.get(raw) {
             return Ok(known.clone());
         }
-        let names: Vec<format::Text> = self.parse(raw)?;
-        let offset = self.offset(raw.get());
-        let blocks = names.into_iter().map(|name| once(&mut self.blocks, name.0, block_named));
-        let mut list: Vec<BlockAddr> = blocks
-            .collect::<Result<_, _>>()
-            .map_err(|why| StateError::new("Invalid dependency in the state", why, offset))?;
-        list.order();
-        list.dedup();
-        Ok(self.dependencies.entry(raw.get()).or_insert(list.into()).clone())
+        let invalid = |why| StateError::new("Invalid dependency in the state", why, 0);
+        let mut list = Cursor::new(raw)
+            .array(|json| once(&mut self.blocks, json.string()?, block_named).map_err(invalid))
+            .map_err(|error| StateError { offset: offset + error.offset, ..error })?;
+        if !list.is_sorted_by(|a, b| a < b) {
+            list.order();
+            list.dedup();
+        }
+        Ok(self.dependencies.entry(raw).or_insert(list.into()).clone())
     }
 
-    fn parse<T: serde::Deserialize<'a>>(&self, raw: &'a RawValue) -> Result<T, StateError> {
-        serde_json::from_str(raw.get()).map_err(|error| self.json_error(raw.get(), &error))
+    fn in_file(&self, range: Range<usize>) -> Range<u32> {
+        (self.start + range.start) as u32..(self.start + range.end) as u32
     }
+}
 
-    /// `json` is the part of the text that was being parsed.
-    fn json_error(&self, json: &str, error: &serde_json::Error) -> StateError {
-        let line_start: usize =
-            json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = self.offset(json) + line_start + error.column().saturating_sub(1);
-        let message = error.to_string();
-        let detail = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
-        let summary = if error.is_data() { "Invalid state" } else { "The state is not valid JSON" };
-        StateError::new(summary, format!("The JSON reader says: {detail}."), offset)
+/// An object's entries but for those that are null, which Terraform takes as absent.
+fn fields<'a>(
+    json: &mut Cursor<'a>,
+    mut read: impl FnMut(&mut Cursor<'a>, &str) -> Result<(), StateError>,
+) -> Result<(), StateError> {
+    json.object(|json, field| if json.null()? { Ok(()) } else { read(json, &field) })
+}
+
+/// For an object that has just ended.
+fn required<T>(json: &Cursor, field: &str, value: Option<T>) -> Result<T, json::Error> {
+    value.ok_or_else(|| json::Error {
+        offset: json.offset() - 1,
+        ..json.error(format_args!("missing field `{field}`"))
+    })
+}
+
+fn output(json: &mut Cursor, name: &str) -> Result<Output, StateError> {
+    let (mut value, mut ty, mut sensitive, offset) = ("null", None, false, json.offset());
+    fields(json, |json, field| {
+        match field {
+            "value" => value = json.raw()?,
+            "type" => ty = Some(json.raw()?),
+            "sensitive" => sensitive = json.bool()?,
+            _ => _ = json.skip()?,
+        }
+        Ok(())
+    })?;
+    let value = json::type_from_json(required(json, "type", ty)?).and_then(|ty| json::from_typed(value, &ty));
+    let invalid =
+        |why| StateError::new("Invalid output in the state", format!("Output {name}: {why}"), offset);
+    Ok(Output { value: value.map_err(invalid)?, sensitive })
+}
+
+fn index_key(json: &mut Cursor) -> Result<Key, json::Error> {
+    if json.peek()? == Next::String {
+        return Ok(Key::Name(json.string()?.into()));
     }
+    let index = json.raw()?.parse();
+    index.map(Key::Index).map_err(|_| json.error("index_key must be a whole number from 0 up, or a string"))
+}
 
-    fn offset(&self, part: &str) -> usize {
-        offset_in(self.text, part)
+fn is_tainted(json: &mut Cursor) -> Result<bool, json::Error> {
+    match &*json.string()? {
+        "tainted" => Ok(true),
+        "" => Ok(false),
+        _ => Err(json.error("status must be \"tainted\" or empty")),
     }
+}
 
-    fn range(&self, raw: &RawValue) -> Range<u32> {
-        let start = self.offset(raw.get());
-        start as u32..(start + raw.get().len()) as u32
+/// A step that we cannot follow ends the path, so that more is masked and never less.
+fn path(json: &mut Cursor) -> Result<Vec<PathStep>, json::Error> {
+    Ok(json.array(Cursor::raw)?.into_iter().map_while(path_step).collect())
+}
+
+fn path_step(raw: &str) -> Option<PathStep> {
+    let step = json::from_plain(raw).ok()?;
+    let value = step.get("value")?;
+    match value.as_str() {
+        Some(name) => Some(PathStep::Attr(name.into())),
+        None => {
+            let index = value.get("value")?;
+            index.as_str().map(Value::string).or_else(|| index.as_i64().map(Value::int)).map(PathStep::Index)
+        }
     }
 }
 
@@ -291,8 +284,4 @@ fn block_named(text: &str) -> Result<BlockAddr, String> {
 /// Where `part`, which is a slice of `text`, starts.
 pub fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
-}
-
-fn shared(raw: &RawValue) -> Json {
-    raw.to_owned().into()
 }

@@ -1,84 +1,84 @@
 //! Writes a state file that Terraform reads.
 
-use std::borrow::Cow;
+use planwalk_lang::json::{self, Each, Pairs, Raw, ToJson, TypeOf, Typed};
+use planwalk_lang::{PathStep, Sort, Str, Type};
 
-use planwalk_lang::{Gather, Sort, Str, json};
-use serde_json::value::{RawValue, to_raw_value};
-
-use super::{Object, Output, State, format};
+use super::{FORMAT_VERSION, Object, Output, Resource, State};
 use crate::TERRAFORM_VERSION;
-use crate::address::{BlockAddr, Key, Mode};
+use crate::address::{Key, ResourceAddr};
 
 impl State {
     pub fn to_json(&self) -> String {
-        let mut resources: Vec<_> = (self.resources.iter())
-            .map(|(address, resource)| format::Resource {
-                module: address.module.to_string().into(),
-                mode: if address.name.mode == Mode::Data {
-                    format::Mode::Data
-                } else {
-                    format::Mode::Managed
-                },
-                kind: Cow::Borrowed(&address.name.kind),
-                name: Cow::Borrowed(&address.name.label),
-                provider: resource.provider.to_string().into(),
-                instances: Some(
-                    (resource.instances.iter())
-                        .flat_map(|(key, instance)| {
-                            instance.objects().map(|(deposed, it)| object(key, deposed, it))
-                        })
-                        .collect(),
-                ),
-            })
-            .collect();
-        resources.order_by(|a, b| a.module.cmp(&b.module));
-        let file = format::File {
-            version: format::VERSION,
-            terraform_version: TERRAFORM_VERSION.into(),
-            serial: self.serial,
-            lineage: Cow::Borrowed(&self.lineage),
-            outputs: Some(
-                self.outputs.iter().map(|(name, it)| (Cow::Borrowed(&**name), output(it))).gather(),
-            ),
-            resources: Some(resources),
-            check_results: self.check_results.as_deref(),
-        };
-        let compact = serde_json::to_string(&file).expect("the format has only string keys");
-        // Attributes are raw text, which serde_json would not indent.
-        jsonformat::format(&compact, jsonformat::Indentation::TwoSpace)
+        let mut resources: Vec<_> =
+            self.resources.iter().map(|(address, it)| (address.module.to_string(), address, it)).collect();
+        resources.order_by(|a, b| a.0.cmp(&b.0));
+        let file = json::Object(|json| {
+            json.entry("version", &FORMAT_VERSION);
+            json.entry("terraform_version", TERRAFORM_VERSION);
+            json.entry("serial", &self.serial);
+            json.entry("lineage", &self.lineage);
+            json.entry("outputs", &Pairs(self.outputs.iter().map(|(name, it)| (name, output(it)))));
+            json.entry(
+                "resources",
+                &Each(resources.iter().map(|(module, address, it)| resource(module, address, it))),
+            );
+            json.entry("check_results", &Raw(self.check_results.as_deref().unwrap_or("null")));
+        });
+        json::indented(&json::to_text(&file))
     }
 }
 
-fn output(output: &Output) -> format::Output {
-    let ty = output.value.ty();
-    format::Output {
-        value: to_raw_value(&json::Typed(&output.value, &ty)).unwrap_or_default(),
-        ty: to_raw_value(&ty).unwrap_or_default(),
-        sensitive: output.sensitive,
-    }
+fn output(Output { value, sensitive }: &Output) -> impl ToJson {
+    json::Object(|json| {
+        json.entry("value", &Typed(value, &value.ty()));
+        json.entry("type", &TypeOf(value));
+        json.entry_if_some("sensitive", sensitive.then_some(true));
+    })
 }
 
-fn object<'a>(
-    key: &'a Key,
-    deposed: Option<&'a Str>,
-    object: &'a Object,
-) -> format::Object<'a, &'a [BlockAddr]> {
-    let path = |steps: &Vec<_>| steps.iter().map_while(format::Step::new).collect();
-    format::Object {
-        index_key: match key {
-            Key::None => None,
-            Key::Index(index) => Some(format::IndexKey::Index(*index)),
-            Key::Name(name) => Some(format::IndexKey::Name(Cow::Borrowed(name))),
-        },
-        status: object.tainted.then_some(format::Status::Tainted),
-        deposed: deposed.map(|key| Cow::Borrowed(&**key)),
-        schema_version: object.schema_version,
-        attributes: &object.attributes,
-        sensitive_attributes: Some(object.sensitive_paths.iter().map(path).collect()),
-        identity_schema_version: object.identity_schema_version,
-        identity: object.identity.as_deref(),
-        private: object.private.as_deref(),
-        dependencies: Some(&*object.dependencies).filter(|list| !list.is_empty()),
-        create_before_destroy: object.create_before_destroy.then_some(RawValue::TRUE),
+fn resource(module: &str, address: &ResourceAddr, resource: &Resource) -> impl ToJson {
+    json::Object(move |json| {
+        json.entry_if_some("module", Some(module).filter(|it| !it.is_empty()));
+        json.entry("mode", address.name.mode.as_str());
+        json.entry("type", &*address.name.kind);
+        json.entry("name", &*address.name.label);
+        json.entry("provider", &*resource.provider.to_string());
+        let objects = (resource.instances.iter()).flat_map(|(key, instance)| {
+            instance.objects().map(move |(deposed, it)| object(key, deposed, it))
+        });
+        json.entry("instances", &Each(objects));
+    })
+}
+
+fn object(key: &Key, deposed: Option<&Str>, object: &Object) -> impl ToJson {
+    json::Object(move |json| {
+        json.entry_if_some("index_key", Some(key).filter(|key| **key != Key::None));
+        json.entry_if_some("status", object.tainted.then_some("tainted"));
+        json.entry_if_some("deposed", deposed.map(|key| &**key));
+        json.entry("schema_version", &object.schema_version);
+        json.entry("attributes", &Raw(&object.attributes));
+        let paths = object.sensitive_paths.iter().map(|path| Each(path.iter().map_while(path_step)));
+        json.entry("sensitive_attributes", &Each(paths));
+        json.entry("identity_schema_version", &object.identity_schema_version);
+        json.entry_if_some("identity", object.identity.as_deref().map(Raw));
+        json.entry_if_some("private", object.private.as_deref().map(Raw));
+        json.entry_if_some("dependencies", Some(&*object.dependencies).filter(|list| !list.is_empty()));
+        json.entry_if_some("create_before_destroy", object.create_before_destroy.then_some(true));
+    })
+}
+
+fn path_step(step: &PathStep) -> Option<impl ToJson> {
+    if let PathStep::Index(index) = step {
+        Key::from_value(index)?;
     }
+    Some(json::Object(move |json| match step {
+        PathStep::Attr(name) => {
+            json.entry("type", "get_attr");
+            json.entry("value", &**name);
+        }
+        PathStep::Index(index) => {
+            json.entry("type", "index");
+            json.entry("value", &Typed(index, &Type::Any));
+        }
+    }))
 }

@@ -78,8 +78,7 @@ fn jsondecode_type(args: &[Value]) -> Result<Type, Error> {
 fn jsondecode(args: &mut Arguments) -> Answer {
     args.budget().spend(args.str(0).len())?;
     // Terraform overlooks all that follows a stray closing bracket after the value.
-    let mut values = serde_json::Deserializer::from_str(args.str(0)).into_iter::<serde::de::IgnoredAny>();
-    let end = values.next().and_then(Result::ok).map(|_| values.byte_offset());
+    let end = json::Cursor::new(args.str(0)).skip().ok().map(|value| value.end);
     let end = end.filter(|end| args.str(0)[*end..].trim_start().starts_with([']', '}']));
     json::from_plain(&args.str(0)[..end.unwrap_or(args.str(0).len())])
         .map_err(|error| format!("the string is not JSON: {error}").into())

@@ -1,72 +1,69 @@
-//! Writing values with `serde_json`. Marks are not written, and an unknown is written as null.
-
-use serde::ser::{Error, SerializeStruct};
-use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
+//! Writing values. Marks are not written, and an unknown is written as null.
 
 use super::types::TypeOf;
+use super::{Each, Object, Pairs, Raw, ToJson, Writer, to_text};
 use crate::{Kind, Type, Value};
 
-/// A value as plain JSON. Only `serde_json` can write it, since long numbers go in as raw text.
+/// A value as plain JSON.
 pub struct Plain<'a>(pub &'a Value);
 
 /// A value as a state holds it in a place of this type.
 pub struct Typed<'a>(pub &'a Value, pub &'a Type);
 
 pub fn to_plain(value: &Value) -> String {
-    serde_json::to_string(&Plain(value)).unwrap_or_default()
+    to_text(&Plain(value))
 }
 
 pub fn to_typed(value: &Value, ty: &Type) -> String {
-    serde_json::to_string(&Typed(value, ty)).unwrap_or_default()
+    to_text(&Typed(value, ty))
 }
 
-impl Serialize for Plain<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Plain<'_> {
+    fn write(&self, json: &mut Writer) {
         match &self.0.kind {
-            Kind::Null(_) | Kind::Unknown(_) => json.serialize_unit(),
-            Kind::Bool(value) => json.serialize_bool(*value),
-            Kind::String(text) => json.serialize_str(text),
+            Kind::Null(_) | Kind::Unknown(_) => ().write(json),
+            Kind::Bool(value) => value.write(json),
+            Kind::String(text) => json.string(text),
             Kind::Number(number) => match number.as_i64() {
-                Some(small) if number.is_small() => json.serialize_i64(small),
+                Some(small) if number.is_small() => small.write(json),
                 // JSON has no infinity, but this string converts back to it.
-                _ if number.is_infinite() => json.collect_str(number),
-                _ => RawValue::from_string(number.to_string()).map_err(S::Error::custom)?.serialize(json),
+                _ if number.is_infinite() => json.string(&number.to_string()),
+                _ => Raw(&number.to_string()).write(json),
             },
             Kind::List(_, items) | Kind::Set(_, items) | Kind::Tuple(items) => {
-                json.collect_seq(items.iter().map(Plain))
+                Each(items.iter().map(Plain)).write(json)
             }
             Kind::Map(_, fields) | Kind::Object(fields) => {
-                json.collect_map(fields.iter().map(|(k, v)| (k, Plain(v))))
+                Pairs(fields.iter().map(|(k, v)| (k, Plain(v)))).write(json)
             }
         }
     }
 }
 
-impl Serialize for Typed<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Typed<'_> {
+    fn write(&self, json: &mut Writer) {
         let Self(value, ty) = *self;
         // A part that the type does not describe is written plain.
         let or_plain = |ty: Option<_>| ty.unwrap_or(&Type::String);
         match (&value.kind, ty) {
-            (_, Type::Any) if !value.has_type(&Type::Any) => {
-                let mut wrapper = json.serialize_struct("Wrapper", 2)?;
-                wrapper.serialize_field("value", &Plain(value))?;
-                wrapper.serialize_field("type", &TypeOf(value))?;
-                wrapper.end()
+            (_, Type::Any) if !value.has_type(&Type::Any) => Object(|json| {
+                json.entry("value", &Plain(value));
+                json.entry("type", &TypeOf(value));
+            })
+            .write(json),
+            (Kind::Tuple(items), Type::Tuple(types)) => {
+                Each(items.iter().enumerate().map(|(index, item)| Typed(item, or_plain(types.get(index)))))
+                    .write(json)
             }
-            (Kind::Tuple(items), Type::Tuple(types)) => json.collect_seq(
-                items.iter().enumerate().map(|(index, item)| Typed(item, or_plain(types.get(index)))),
-            ),
             (
                 Kind::List(_, items) | Kind::Set(_, items) | Kind::Tuple(items),
                 Type::List(ty) | Type::Set(ty),
-            ) => json.collect_seq(items.iter().map(|item| Typed(item, ty))),
-            (Kind::Map(_, fields) | Kind::Object(fields), Type::Map(_) | Type::Object(_)) => json
-                .collect_map(fields.iter().map(|(key, field)| {
-                    (key, Typed(field, or_plain(ty.element().or_else(|| ty.attribute(key)))))
-                })),
-            _ => Plain(value).serialize(json),
+            ) => Each(items.iter().map(|item| Typed(item, ty))).write(json),
+            (Kind::Map(_, fields) | Kind::Object(fields), Type::Map(_) | Type::Object(_)) => {
+                let type_of = |key| or_plain(ty.element().or_else(|| ty.attribute(key)));
+                Pairs(fields.iter().map(|(key, field)| (key, Typed(field, type_of(key))))).write(json)
+            }
+            _ => Plain(value).write(json),
         }
     }
 }

@@ -1,10 +1,9 @@
 //! Terraform's JSON syntax, for `.tf.json` and `.tfvars.json`.
 
 use rustc_hash::FxHashSet;
-use serde_json::value::RawValue;
 
 use super::{Attribute, Block, Body, Content, Expr, ExprKind, Origin, Source};
-use crate::json::raw::{self, Level};
+use crate::json::{self, Cursor, Next};
 use crate::limits::MAX_SYNTAX_DEPTH;
 use crate::{Diagnostic, FileId, Span, Str, Type, Value};
 
@@ -12,37 +11,58 @@ pub fn parse_json_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>
     let source = Source { text, origin: Origin::At(file, 0) }.without_bom();
     source.check_size()?;
 
-    let root =
-        serde_json::from_str(source.text).map_err(|error| super::json_errors::explain(source, &error))?;
-    let value = lower(source, root, 0).map_err(|error| vec![error])?;
+    let value = Cursor::whole(source.text, |json| lower(source, json, 0)).map_err(|fault| match fault {
+        Fault::Syntax(error) => super::json_errors::explain(source, &error),
+        Fault::Refused(error) => vec![error],
+    })?;
     if value.as_map().is_none() && value.as_list().is_none() {
         return Err(vec![shape_error(&value, "The file must hold an object.")]);
     }
     Ok(Body::json(value))
 }
 
-fn lower(source: Source, json: &RawValue, depth: usize) -> Result<Expr, Diagnostic> {
-    let start = json.get().as_ptr().addr() - source.text.as_ptr().addr();
-    let span = source.span(start..start + json.get().len());
-    if depth > MAX_SYNTAX_DEPTH {
-        return Err(super::errors::too_deep(span));
+enum Fault {
+    Syntax(json::Error),
+    Refused(Diagnostic),
+}
+
+impl From<json::Error> for Fault {
+    fn from(error: json::Error) -> Self {
+        Self::Syntax(error)
     }
-    let inner = |json| lower(source, json, depth + 1);
-    let invalid = |error| {
-        Diagnostic::error("Invalid JSON", format!("This is not JSON: {}.", raw::message(&error))).at(span)
-    };
-    let kind = match raw::open(json).map_err(invalid)? {
-        Level::Null => ExprKind::Literal(Value::null(Type::Any)),
-        Level::Bool(value) => ExprKind::Literal(Value::bool(value)),
-        Level::Number(text) => ExprKind::Literal(super::literal::number(text, span)?),
-        Level::String(text) => string(text.into(), span),
-        Level::Array(items) => ExprKind::Tuple(items.into_iter().map(inner).collect::<Result<_, _>>()?),
-        Level::Object(entries) => {
-            let entries = entries.into_iter().map(|(key, value)| Ok((inner(key)?, inner(value)?)));
-            ExprKind::Object(entries.collect::<Result<_, Diagnostic>>()?)
+}
+
+fn lower(source: Source, json: &mut Cursor, depth: usize) -> Result<Expr, Fault> {
+    let (next, start) = (json.peek()?, json.offset());
+    let span = |json: &Cursor| source.span(start..json.offset());
+    let kind = match next {
+        _ if depth > MAX_SYNTAX_DEPTH => {
+            return Err(Fault::Refused(super::errors::too_deep(source.span_at(start))));
+        }
+        Next::Null => ExprKind::Literal(json.null().map(|_| Value::null(Type::Any))?),
+        Next::Bool => ExprKind::Literal(Value::bool(json.bool()?)),
+        Next::Number => {
+            ExprKind::Literal(super::literal::number(json.raw()?, span(json)).map_err(Fault::Refused)?)
+        }
+        Next::String => string(json.string()?.into(), span(json)),
+        Next::Array => {
+            ExprKind::Tuple(json.array(|json| lower(source, json, depth + 1))?.into_iter().collect())
+        }
+        Next::Object => {
+            let (mut entries, mut done) = (Vec::new(), start);
+            json.object(|json, key| {
+                // Nothing but the key is quoted between the last value and this one.
+                let passed = &source.text[done..json.offset()];
+                let [open, close] = [passed.find('"'), passed.rfind('"')].map(|at| done + at.unwrap_or(0));
+                let span = source.span(open..close + 1);
+                entries.push((Expr::new(string(key.into(), span), span), lower(source, json, depth + 1)?));
+                done = json.offset();
+                Ok::<_, Fault>(())
+            })?;
+            ExprKind::Object(entries.into_iter().collect())
         }
     };
-    Ok(Expr::new(kind, span))
+    Ok(Expr::new(kind, span(json)))
 }
 
 fn string(text: Str, span: Span) -> ExprKind {

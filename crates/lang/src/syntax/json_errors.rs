@@ -2,20 +2,17 @@
 
 use super::Source;
 use crate::Diagnostic;
-use crate::json::raw::message;
+use crate::json::{Error, ErrorKind};
 
-pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnostic> {
-    let text = source.text;
-    let line_start: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text.floor_char_boundary((line_start + error.column()).saturating_sub(1));
-    let offset = if error.is_eof() { text.len() } else { offset };
+pub(super) fn explain(source: Source, error: &Error) -> Vec<Diagnostic> {
+    let (text, ends_early) = (source.text, error.kind == ErrorKind::EndsEarly);
+    let offset = if ends_early { text.len() } else { text.floor_char_boundary(error.offset) };
     let invalid = |detail: &str, offset| Diagnostic::error("Invalid JSON", detail).at(source.span_at(offset));
     let before = text[..offset].trim_end();
     if before.ends_with(',') && text[offset..].starts_with(['}', ']']) {
         return vec![invalid("JSON allows no comma after the last item.", before.len() - 1)];
     }
-    let reason = message(error);
+    let reason = &error.message;
     let detail = match text.as_bytes()[offset..] {
         _ if text.trim().is_empty() => "The file is empty. With nothing to say, it holds {}.".into(),
         [b'/' | b'#', ..] => "JSON has no comments. In a block, a property named \"//\" is ignored.".into(),
@@ -28,7 +25,7 @@ pub(super) fn explain(source: Source, error: &serde_json::Error) -> Vec<Diagnost
         if matches!(bracket, b'{' | b'[') { open.push((at, bracket)) } else { _ = open.pop() }
     }
     match open.last() {
-        Some(&(at, _)) if error.is_eof() => vec![invalid("This bracket is never closed.", at), cause],
+        Some(&(at, _)) if ends_early => vec![invalid("This bracket is never closed.", at), cause],
         Some(&(_, opener)) if reason.starts_with("expected `,`") => {
             // Terraform skips to the end of the next object or array, and points at what follows it.
             let closer = if opener == b'{' { b'}' } else { b']' };

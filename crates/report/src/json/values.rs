@@ -1,8 +1,7 @@
 //! A JSON plan shows one value as three trees: what is known, where it is unknown, and where it is sensitive.
 
-use planwalk_lang::json::Plain;
+use planwalk_lang::json::{Each, Pairs, Plain, Raw, ToJson, Writer};
 use planwalk_lang::{Kind, PathStep, Type, Value};
-use serde::{Serialize, Serializer};
 
 use crate::MASK;
 
@@ -32,42 +31,42 @@ impl<'a> Known<'a> {
     }
 }
 
-impl Serialize for Known<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Known<'_> {
+    fn write(&self, json: &mut Writer) {
         let Self { value, masked } = *self;
         if masked && value.marks.sensitive && value.is_known() && !value.is_null() {
-            json.serialize_str(MASK)
+            json.string(MASK)
         } else if let Some(items) = value.items() {
-            json.collect_seq(items.iter().map(|value| Self { value, masked }))
+            Each(items.iter().map(|value| Self { value, masked })).write(json)
         } else if let Some(fields) = value.fields() {
             let known = fields.iter().filter(|(_, value)| value.is_known());
-            json.collect_map(known.map(|(name, value)| (name, Self { value, masked })))
+            Pairs(known.map(|(name, value)| (name, Self { value, masked }))).write(json)
         } else {
-            Plain(value).serialize(json)
+            Plain(value).write(json)
         }
     }
 }
 
-impl Serialize for Unknown<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Unknown<'_> {
+    fn write(&self, json: &mut Writer) {
         if let Some(items) = self.0.items() {
-            json.collect_seq(items.iter().map(Self))
+            Each(items.iter().map(Self)).write(json)
         } else if let Some(fields) = self.0.fields() {
             let shown = fields.iter().filter(|(_, value)| !value.is_known() || is_collection(value));
-            json.collect_map(shown.map(|(name, value)| (name, Self(value))))
+            Pairs(shown.map(|(name, value)| (name, Self(value)))).write(json)
         } else {
-            json.serialize_bool(!self.0.is_known())
+            (!self.0.is_known()).write(json)
         }
     }
 }
 
-impl Serialize for Sensitive<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Sensitive<'_> {
+    fn write(&self, json: &mut Writer) {
         let value = self.0;
         match (&value.kind, value.as_unknown().map(|unknown| &unknown.ty)) {
-            _ if value.marks.sensitive => json.serialize_bool(true),
+            _ if value.marks.sensitive => true.write(json),
             (Kind::List(_, items) | Kind::Set(_, items) | Kind::Tuple(items), _) => {
-                json.collect_seq(items.iter().map(Self))
+                Each(items.iter().map(Self)).write(json)
             }
             (Kind::Map(_, fields) | Kind::Object(fields), _) => {
                 let shown = fields.iter().filter(|(_, value)| {
@@ -75,30 +74,29 @@ impl Serialize for Sensitive<'_> {
                         || is_collection(value)
                         || value.as_unknown().is_some_and(|it| !is_plain(&it.ty))
                 });
-                json.collect_map(shown.map(|(name, value)| (name, Self(value))))
+                Pairs(shown.map(|(name, value)| (name, Self(value)))).write(json)
             }
-            (_, Some(Type::List(_) | Type::Set(_) | Type::Tuple(_))) => json.collect_seq([(); 0]),
-            (_, Some(Type::Map(_) | Type::Object(_))) => json.collect_map([((), ()); 0]),
-            _ => json.serialize_bool(false),
+            (_, Some(Type::List(_) | Type::Set(_) | Type::Tuple(_))) => Raw("[]").write(json),
+            (_, Some(Type::Map(_) | Type::Object(_))) => Raw("{}").write(json),
+            _ => false.write(json),
         }
     }
 }
 
-impl Serialize for Paths<'_> {
-    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Step<'a> {
-            Name(&'a str),
-            Key(Known<'a>),
+impl ToJson for Paths<'_> {
+    fn write(&self, json: &mut Writer) {
+        Each(self.0.iter().map(|path| Each(path.iter().map(Step)))).write(json)
+    }
+}
+
+struct Step<'a>(&'a PathStep);
+
+impl ToJson for Step<'_> {
+    fn write(&self, json: &mut Writer) {
+        match self.0 {
+            PathStep::Attr(name) => json.string(name),
+            PathStep::Index(key) => Known::masked(key).write(json),
         }
-        fn step(step: &PathStep) -> Step<'_> {
-            match step {
-                PathStep::Attr(name) => Step::Name(name),
-                PathStep::Index(key) => Step::Key(Known::masked(key)),
-            }
-        }
-        json.collect_seq(self.0.iter().map(|path| super::Each(path.iter().map(step))))
     }
 }
 

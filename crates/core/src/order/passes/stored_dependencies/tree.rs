@@ -27,6 +27,11 @@ impl Tree {
     /// The branch at which the list ends, unless it is empty.
     pub fn insert(&mut self, list: impl Iterator<Item = Group>, witness: ChangeId) -> Option<usize> {
         list.fold(None, |parent, group| {
+            // A list that was new here went on with the next branch, and most lists follow an earlier one.
+            let next = parent.map_or(0, |parent| parent + 1);
+            if self.branches.get(next).is_some_and(|it| (it.parent, it.group) == (parent, group)) {
+                return Some(next);
+            }
             Some(*self.children.entry((parent, group)).or_insert_with(|| {
                 parent.inspect(|&parent| self.branches[parent].users += 1);
                 self.branches.push(Branch { parent, group, witness, users: 0 });
