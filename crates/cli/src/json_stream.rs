@@ -26,7 +26,9 @@ impl<'a> JsonStream<'a> {
     pub fn list(&mut self, key: &str, items: impl Iterator<Item: ToJson>) -> io::Result<()> {
         self.key(key)?;
         self.out.write_all(b":[")?;
-        items.enumerate().try_for_each(|(index, item)| self.print(if index == 0 { "" } else { "," }, &item))?;
+        items
+            .enumerate()
+            .try_for_each(|(index, item)| self.print(if index == 0 { "" } else { "," }, &item))?;
         self.out.write_all(b"]")
     }
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Link;
 use crate::archive::terraform_zip;
-use crate::graph::{dot, draw, mermaid, svg};
+use crate::graph::{GraphFormat, draw};
 use crate::summary::summary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,10 +37,11 @@ impl Format {
 /// `picture` is that of `scenario`, which has been redacted.
 pub fn export(format: Format, scenario: &Scenario, picture: Option<&Picture>) -> Result<Vec<u8>, String> {
     let picture = || picture.ok_or("There is no plan to export. Put the error right first.");
+    let graph = |format| picture().map(|picture| draw(format, &picture.order, &picture.summary));
     let text = match format {
-        Format::Svg => draw(picture()?, svg::write),
-        Format::Mermaid => draw(picture()?, mermaid::write),
-        Format::Dot => draw(picture()?, dot::write),
+        Format::Svg => graph(GraphFormat::Svg)?,
+        Format::Mermaid => graph(GraphFormat::Mermaid)?,
+        Format::Dot => graph(GraphFormat::Dot)?,
         Format::Markdown => summary(picture()?),
         Format::Scenario => Link { scenario: scenario.clone(), ..Link::default() }.to_file(),
         Format::Zip => return terraform_zip(scenario),

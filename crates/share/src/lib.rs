@@ -15,6 +15,7 @@ mod summary;
 
 pub use contents::contents;
 pub use export::{Format, export};
+pub use graph::{GraphFormat, draw};
 pub use link::{Link, MAX_LINK_BYTES, MAX_LINK_CHARACTERS};
 pub use page::{SiteFile, standalone_page};
 pub use qr::{QrCode, qr_code};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use planwalk_view::{HazardKind, Picture, When};
 
-use crate::graph::{draw, mermaid};
+use crate::graph::{GraphFormat, draw};
 use crate::printable;
 
 /// GitHub takes comments of up to 65,536 characters, so longer lists are cut.
@@ -22,7 +22,7 @@ pub fn summary(picture: &Picture) -> String {
     section(&mut out, "Notes", picture.notes.iter().map(|note| escaped(&note.text)).collect());
     section(&mut out, "Order", steps(picture));
     if (2..=MAX_DRAWN).contains(&picture.order.nodes.len()) {
-        _ = write!(out, "\n{}", fenced("mermaid", &draw(picture, mermaid::write)));
+        _ = write!(out, "\n{}", fenced("mermaid", &draw(GraphFormat::Mermaid, &picture.order, "")));
     }
 
     let lines = &picture.plan_text.lines;

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::Mode;
 use crate::config::{ItemId, ItemKind};
-use crate::eval::{Each, InstanceId, Phase, World};
+use crate::eval::{Each, InstanceId, Phase, Table, World};
 use crate::links::Ancestry;
 use crate::order::{Node, Step};
 use crate::plan::{Action, ChangeId, outputs};
@@ -68,7 +68,7 @@ struct Applier<'a> {
     seed: Seed,
     ancestry: Ancestry<'a>,
     /// For each block in each module instance, its instances as they are known by now, sorted by key.
-    expansions: FxHashMap<(InstanceId, ItemId), (Vec<Each>, Memo)>,
+    expansions: Table<(Vec<Each>, Memo)>,
     set_aside: FxHashMap<ChangeId, Str>,
 }
 
@@ -120,7 +120,7 @@ impl<'a> Applier<'a> {
             state: plan.prior.clone(),
             seed,
             ancestry,
-            expansions: FxHashMap::default(),
+            expansions: Table::default(),
             set_aside: FxHashMap::default(),
         }
     }

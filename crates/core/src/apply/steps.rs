@@ -181,15 +181,16 @@ impl<'a> Applier<'a> {
         };
         let (instance, item) = instance.zip(change.item).ok_or_else(lost)?;
         let block = self.plan.setting.blocks.get(item);
-        if !self.expansions.contains_key(&(instance, item)) {
+        if self.expansions.get(instance, item).is_none() {
             let all = self.world.expand_resource(instance, &block.resource.repetition)?;
-            self.expansions.insert((instance, item), (all, Memo::default()));
+            self.expansions.insert(instance, item, (all, Memo::default()));
         }
         Ok(Subject { change, block, instance })
     }
 
     fn frame(&self, subject: Subject) -> Frame<'_> {
-        let (all, memo) = &self.expansions[&(subject.instance, subject.block.item)];
+        let (all, memo) =
+            self.expansions.get(subject.instance, subject.block.item).expect("`locate` expands the block");
         Frame {
             each: all
                 .binary_search_by(|each| each.key.cmp(&subject.change.address.key))

@@ -7,6 +7,7 @@ mod inputs;
 mod named;
 mod repetition;
 mod scope;
+mod table;
 mod values;
 
 use std::borrow::Cow;
@@ -17,7 +18,8 @@ pub(crate) use inputs::{RootInputs, collect_inputs};
 use planwalk_lang::{Budget, Diagnostic, Severity, Str};
 pub(crate) use repetition::{Each, NOT_KNOWN_YET};
 pub(crate) use scope::Frame;
-pub(crate) use values::{InstanceId, Values};
+pub(crate) use table::{InstanceId, Table};
+pub(crate) use values::Values;
 
 use crate::config::{Config, ItemId};
 use crate::provider::Seed;

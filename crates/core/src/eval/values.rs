@@ -3,19 +3,11 @@
 use std::cell::OnceCell;
 
 use planwalk_lang::{Fields, Type, Value};
-use rustc_hash::FxHashMap;
 
-use super::Each;
+use super::{Each, InstanceId, Table};
 use crate::address::{Key, KeyMap, ModulePath};
 use crate::config::{Config, ItemId, ItemKind, ModuleId, Repetition};
 use crate::limits::MAX_INSTANCES;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct InstanceId(u32);
-
-impl InstanceId {
-    pub const ROOT: Self = Self(0);
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct ModuleInstance {
@@ -29,9 +21,9 @@ pub(crate) struct ModuleInstance {
 pub(crate) struct Values {
     instances: Vec<ModuleInstance>,
     by_module: Vec<Vec<InstanceId>>,
-    named: FxHashMap<(InstanceId, ItemId), Value>,
-    resources: FxHashMap<(InstanceId, ItemId), Members<Value>>,
-    calls: FxHashMap<(InstanceId, ItemId), Members<InstanceId>>,
+    named: Table<Value>,
+    resources: Table<Members<Value>>,
+    calls: Table<Members<InstanceId>>,
 }
 
 /// The instances of a resource or call. Their joint value is built once, however many read it.
@@ -60,14 +52,14 @@ impl Values {
         Self {
             instances: vec![root],
             by_module,
-            named: FxHashMap::default(),
-            resources: FxHashMap::default(),
-            calls: FxHashMap::default(),
+            named: Table::default(),
+            resources: Table::default(),
+            calls: Table::default(),
         }
     }
 
     pub fn instance(&self, id: InstanceId) -> &ModuleInstance {
-        &self.instances[id.0 as usize]
+        &self.instances[id.index as usize]
     }
 
     pub fn instance_count(&self) -> usize {
@@ -86,24 +78,27 @@ impl Values {
     }
 
     pub fn child(&self, parent: InstanceId, call: ItemId, key: &Key) -> Option<InstanceId> {
-        self.calls.get(&(parent, call))?.by_key.get(key).copied()
+        self.calls.get(parent, call)?.by_key.get(key).copied()
     }
 
     /// Adds a module instance, or renews the `each` of one that exists.
     pub fn set_child(&mut self, call: ItemId, child: ModuleInstance) {
-        let members = &mut self.calls.entry((child.parent, call)).or_default().by_key;
-        let next = InstanceId(self.instances.len() as u32);
+        let members = &mut self.calls.get_or_default(child.parent, call).by_key;
+        let next = InstanceId {
+            index: self.instances.len() as u32,
+            rank: self.by_module[child.module.0 as usize].len() as u32,
+        };
         let id = *members.get_or_insert_with(child.each.key.clone(), || next);
         if id == next {
             self.by_module[child.module.0 as usize].push(id);
             self.instances.push(child);
         } else {
-            self.instances[id.0 as usize] = child;
+            self.instances[id.index as usize] = child;
         }
     }
 
     pub fn named(&self, instance: InstanceId, item: ItemId) -> Option<&Value> {
-        self.named.get(&(instance, item))
+        self.named.get(instance, item)
     }
 
     /// The arguments of the provider blocks that hold something sensitive.
@@ -116,25 +111,25 @@ impl Values {
     }
 
     pub fn set_named(&mut self, config: &Config, instance: InstanceId, item: ItemId, value: Value) {
-        self.named.insert((instance, item), value);
+        self.named.insert(instance, item, value);
         if let ItemKind::Output(_) = config.item(item).kind
             && let Some(caller) = &config.module(config.item(item).module).caller
             && let Some(call) =
-                self.calls.get_mut(&(self.instances[instance.0 as usize].parent, caller.start))
+                self.calls.get_mut(self.instances[instance.index as usize].parent, caller.start)
         {
             call.whole.take();
         }
     }
 
     pub fn set_object(&mut self, instance: InstanceId, resource: ItemId, key: Key, value: Value) {
-        let members = self.resources.entry((instance, resource)).or_default();
+        let members = self.resources.get_or_default(instance, resource);
         members.by_key.insert(key, value);
         members.whole.take();
     }
 
     /// What a reference to a whole resource gives.
     pub fn resource(&self, instance: InstanceId, item: ItemId, repetition: &Repetition, ty: &Type) -> Value {
-        match self.resources.get(&(instance, item)) {
+        match self.resources.get(instance, item) {
             Some(members) => {
                 members.whole.get_or_init(|| gather(&members.by_key, repetition, ty, Value::clone)).clone()
             }
@@ -145,7 +140,7 @@ impl Values {
     /// What a reference to a whole module call gives. An output that is not evaluated yet is unknown.
     pub fn call(&self, config: &Config, parent: InstanceId, call: ItemId, repetition: &Repetition) -> Value {
         let outputs = |child: &InstanceId| self.outputs(config, *child);
-        match self.calls.get(&(parent, call)) {
+        match self.calls.get(parent, call) {
             Some(members) => {
                 members.whole.get_or_init(|| gather(&members.by_key, repetition, &Type::Any, outputs)).clone()
             }

@@ -19,11 +19,18 @@ pub(crate) struct Ancestry<'a> {
     /// Blocks that have left the configuration but still count as contents of their module.
     leavers: FxHashMap<ModuleId, Vec<BlockAddr>>,
     /// Every resource block in the order of addresses, and each item's place in that.
-    names: Vec<BlockAddr>,
+    blocks: Vec<(BlockAddr, ItemId)>,
     places: Vec<Option<u32>>,
     visited_for: Vec<Option<ItemId>>,
-    known: FxHashMap<ItemId, Rc<[BlockAddr]>>,
+    known: Vec<Option<Found>>,
     entries: usize,
+}
+
+#[derive(Clone)]
+struct Found {
+    list: Rc<[BlockAddr]>,
+    /// Those of the list's configured blocks.
+    places: Vec<u32>,
 }
 
 impl<'a> Ancestry<'a> {
@@ -39,26 +46,25 @@ impl<'a> Ancestry<'a> {
         for (place, (_, id)) in blocks.iter().enumerate() {
             places[id.index()] = Some(place as u32);
         }
-        let names = blocks.into_iter().map(|(name, _)| name).collect();
         let visited_for = vec![None; places.len()];
         Self {
             config,
             follows_imports,
             leavers,
-            names,
+            blocks,
+            known: vec![None; places.len()],
             places,
             visited_for,
-            known: FxHashMap::default(),
             entries: 0,
         }
     }
 
     pub fn of(&mut self, item: ItemId) -> Result<Rc<[BlockAddr]>, Diagnostic> {
-        if let Some(known) = self.known.get(&item) {
-            return Ok(known.clone());
+        if let Some(known) = &self.known[item.index()] {
+            return Ok(known.list.clone());
         }
-        let list = self.search(item);
-        self.entries += list.len();
+        let found = self.search(item);
+        self.entries += found.list.len();
         if self.entries > MAX_STORED_DEPENDENCIES {
             let detail =
                 format!("The state would list more than {MAX_STORED_DEPENDENCIES} dependencies in all.");
@@ -68,16 +74,14 @@ impl<'a> Ancestry<'a> {
                 .kind
                 .span()));
         }
-        Ok(self.known.entry(item).or_insert(list.into()).clone())
+        Ok(self.known[item.index()].insert(found).list.clone())
     }
 
-    fn search(&mut self, item: ItemId) -> Vec<BlockAddr> {
-        let (mut places, mut leavers, mut pending) = (Vec::new(), Vec::new(), vec![item]);
+    fn search(&mut self, item: ItemId) -> Found {
+        let (mut places, mut leavers, mut pending) = (self.inherit(item), Vec::new(), vec![item]);
         while let Some(user) = pending.pop() {
-            for edge in self.config.links.graph.edges_directed(user, Incoming) {
-                let used = edge.source();
-                let skipped = edge.weight().kind == LinkKind::Import && !self.follows_imports;
-                if skipped || self.visited_for[used.index()].replace(item) == Some(item) {
+            for used in uses(self.config, self.follows_imports, user) {
+                if self.visited_for[used.index()].replace(item) == Some(item) {
                     continue;
                 }
                 pending.push(used);
@@ -87,14 +91,32 @@ impl<'a> Ancestry<'a> {
                 }
             }
         }
-        places.order();
+        places.sort();
         let mut list: Vec<BlockAddr> =
-            places.into_iter().map(|place| self.names[place as usize].clone()).collect();
+            places.iter().map(|&place| self.blocks[place as usize].0.clone()).collect();
         if !leavers.is_empty() {
             list.extend(leavers);
             list.order();
             list.dedup();
         }
-        list
+        Found { list: list.into(), places }
     }
+
+    /// Starts from the longest list among the blocks that the item uses, so that a chain is not walked at every link.
+    fn inherit(&mut self, item: ItemId) -> Vec<u32> {
+        let known = uses(self.config, self.follows_imports, item)
+            .filter_map(|used| self.known[used.index()].as_ref());
+        // Leavers are found only by walking.
+        let longest = known.filter(|it| it.list.len() == it.places.len()).max_by_key(|it| it.places.len());
+        let places = longest.map(|it| it.places.clone()).unwrap_or_default();
+        places.iter().for_each(|&place| self.visited_for[self.blocks[place as usize].1.index()] = Some(item));
+        places
+    }
+}
+
+fn uses(config: &Config, follows_imports: bool, user: ItemId) -> impl Iterator<Item = ItemId> {
+    let edges = config.links.graph.edges_directed(user, Incoming);
+    edges
+        .filter(move |edge| follows_imports || edge.weight().kind != LinkKind::Import)
+        .map(|edge| edge.source())
 }

@@ -123,7 +123,7 @@ impl Planner<'_> {
             let at = match &config.item(item).kind {
                 ItemKind::ModuleEnd(_, module) => self.pending_leavers.get(module).copied(),
                 _ if config.item(item).module == config.item(own).module => {
-                    self.expansions.get(&(subject.instance, item))?.pending
+                    self.expansions.get(subject.instance, item)?.pending
                 }
                 _ => self.pending.get(&item).copied(),
             };

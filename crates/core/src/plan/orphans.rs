@@ -75,7 +75,7 @@ impl Planner<'_> {
             return Ok(());
         }
         for (address, deposed) in self.objects_of(resource) {
-            let expansion = instance.and_then(|instance| self.expansions.get(&(instance, block.item)));
+            let expansion = instance.and_then(|instance| self.expansions.get(instance, block.item));
             let is_configured =
                 expansion.is_some_and(|expansion| expansion.keys.binary_search(&address.key).is_ok());
             let is_wanted = self.is_in_reach(&address, &deposed, || wanted(&address));
@@ -110,7 +110,7 @@ impl Planner<'_> {
         }
         if let Some(first) = self.first_change(first, |_| true)
             && let Some(expansion) =
-                instance.and_then(|instance| self.expansions.get_mut(&(instance, block.item)))
+                instance.and_then(|instance| self.expansions.get_mut(instance, block.item))
         {
             expansion.pending.get_or_insert(first);
         }
@@ -119,8 +119,9 @@ impl Planner<'_> {
 
     /// The usual case: the state has just the configured keys, and nothing deposed.
     fn has_no_leftovers(&self, resource: &ResourceAddr, block: Option<(InstanceId, ItemId)>) -> bool {
-        let found =
-            block.and_then(|block| self.expansions.get(&block)).zip(self.state.resources.get(resource));
+        let found = block
+            .and_then(|(instance, item)| self.expansions.get(instance, item))
+            .zip(self.state.resources.get(resource));
         found.is_some_and(|(expansion, stored)| {
             stored.instances.keys().eq(&expansion.keys)
                 && stored.instances.values().all(|it| it.deposed.is_empty())

@@ -33,7 +33,7 @@ impl Planner<'_> {
             Diagnostic::error("The trigger names no instance", format!("Nothing is planned for {traversal}."))
                 .at(trigger.span)
         };
-        let expansion = module.find(name).and_then(|item| self.expansions.get(&(subject.instance, item)));
+        let expansion = module.find(name).and_then(|item| self.expansions.get(subject.instance, item));
         let expansion =
             expansion.filter(|it| !it.changes.is_empty() || it.pending.is_some()).ok_or_else(absent)?;
 

@@ -16,7 +16,7 @@ use super::{Action, Change, DataRead, Plan, is_targeted, is_targeted_block, vali
 use crate::Failure;
 use crate::address::{InstanceAddr, Key, Mode, ResourceAddr};
 use crate::config::{ItemId, ModuleId};
-use crate::eval::{Each, Frame, InstanceId, Phase, PreparedBlock, Values, World};
+use crate::eval::{Each, Frame, InstanceId, Phase, PreparedBlock, Table, Values, World};
 use crate::links::Ancestry;
 use crate::order::Order;
 use crate::provider::{ResourceType, Seed};
@@ -39,7 +39,7 @@ pub(super) struct Planner<'a> {
     pub changes: Vec<Change>,
     pub reads: Vec<DataRead>,
     pub dropped: Vec<InstanceAddr>,
-    pub expansions: FxHashMap<(InstanceId, ItemId), Expansion>,
+    pub expansions: Table<Expansion>,
     /// For each block, its first change that is not a no-op.
     pub pending: FxHashMap<ItemId, usize>,
     /// For each module, the first change to a block that has left it.
@@ -153,7 +153,7 @@ impl<'a> Planner<'a> {
             changes: Vec::with_capacity(stored_count),
             reads: Vec::new(),
             dropped: Vec::new(),
-            expansions: FxHashMap::default(),
+            expansions: Table::default(),
             pending: FxHashMap::default(),
             pending_leavers: FxHashMap::default(),
             watched: FxHashMap::default(),
@@ -232,7 +232,7 @@ impl<'a> Planner<'a> {
             pending: self.first_change(first, |action| action != Action::NoOp),
             updated: self.first_change(first, |action| action == Action::Update || action.is_replace()),
         };
-        self.expansions.insert((instance, block.item), expansion);
+        self.expansions.insert(instance, block.item, expansion);
         Ok(evaluated)
     }
 

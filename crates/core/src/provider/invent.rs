@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use planwalk_lang::sentence;
 use xxhash_rust::xxh3::xxh3_128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,7 +11,7 @@ pub struct Seed(pub u128);
 impl Seed {
     /// An unrelated seed for each purpose.
     pub fn derive(self, purpose: impl Display) -> Self {
-        Self(xxh3_128(format!("{:x} {purpose}", self.0).as_bytes()))
+        Self(xxh3_128(sentence!("{:x} {purpose}", self.0).as_bytes()))
     }
 
     pub fn uuid(self) -> String {

@@ -51,6 +51,7 @@ struct Reader<'a> {
     /// Its clones share their empty parts.
     blank: Object,
     blocks: FxHashMap<Cow<'a, str>, BlockAddr>,
+    names: FxHashMap<Cow<'a, str>, Str>,
     modules: FxHashMap<Cow<'a, str>, ModulePath>,
     providers: FxHashMap<Cow<'a, str>, Rc<ProviderConfigAddr>>,
 }
@@ -107,11 +108,9 @@ impl<'a> Reader<'a> {
             "managed" => Mode::Managed,
             _ => return Err(invalid("Its mode must be \"managed\" or \"data\".".into())),
         };
-        let name = ResourceName {
-            mode,
-            kind: required(json, "type", kind)?.into(),
-            label: required(json, "name", label)?.into(),
-        };
+        let mut shared = |name| once(&mut self.names, name, |text| Ok(text.into())).map_err(invalid);
+        let (kind, label) = (shared(required(json, "type", kind)?)?, shared(required(json, "name", label)?)?);
+        let name = ResourceName { mode, kind, label };
         let provider = required(json, "provider", provider)?;
         if entries.is_empty() {
             return Ok(());

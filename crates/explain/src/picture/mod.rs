@@ -42,7 +42,7 @@ pub fn picture(run: &Planned, drawn: &Drawn, locator: &Locator) -> Picture {
         groups: groups::ranked(grouped, run, &uses),
         objects,
         uses,
-        order: drawn.to_view(run, &timeline),
+        order: drawn.to_view(run, Some(&timeline)),
         addresses,
         plan_text: plan_text(run, MAX_CHANGES_IN_TEXT),
         state_rows,

@@ -83,7 +83,8 @@ impl Drawn {
         found.into_iter().filter(is_step).collect()
     }
 
-    pub fn to_view(&self, run: &Planned, timeline: &Timeline) -> view::Order {
+    /// Without a timeline, every step is still waiting.
+    pub fn to_view(&self, run: &Planned, timeline: Option<&Timeline>) -> view::Order {
         let step = |node: NodeIndex| {
             let (step, thing) = (run.plan.order.step(node)?, run.cast().thing_at[node.index()]?);
             let (id, change) = (run.plan.step_id(step), run.cast().things[thing].entry as u32);
@@ -92,7 +93,7 @@ impl Drawn {
                 kind: step_kind(step.verb),
                 change,
                 object: thing as u32,
-                status: status(node, timeline),
+                status: timeline.map_or(Track::new(StepStatus::Waiting), |timeline| status(node, timeline)),
             })
         };
         view::Order {
@@ -100,6 +101,13 @@ impl Drawn {
             waits: self.waits.clone(),
             waves: self.nodes.last().map_or(0, |(_, wave)| wave + 1),
         }
+    }
+}
+
+impl Planned {
+    /// The order before any step starts, which takes no simulation.
+    pub fn order(&self) -> view::Order {
+        Drawn::new(&self.plan).to_view(self, None)
     }
 }
 

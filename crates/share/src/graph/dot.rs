@@ -1,11 +1,11 @@
 use std::fmt::{Result, Write};
 
-use planwalk_view::Picture;
+use planwalk_view::Order;
 
 use super::{WIRE, colours};
 use crate::printable;
 
-pub fn write(out: &mut String, Picture { order, .. }: &Picture) -> Result {
+pub fn write(out: &mut String, order: &Order) -> Result {
     writeln!(out, "digraph order {{\n  rankdir=LR;")?;
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", fontname=\"monospace\"];")?;
     writeln!(out, "  edge [color=\"{WIRE}\"];")?;

@@ -1,11 +1,11 @@
 use std::fmt::{Result, Write};
 
-use planwalk_view::Picture;
+use planwalk_view::Order;
 
 use super::{INK, colours};
 use crate::printable;
 
-pub fn write(out: &mut String, Picture { order, .. }: &Picture) -> Result {
+pub fn write(out: &mut String, order: &Order) -> Result {
     writeln!(out, "flowchart LR")?;
     for (index, node) in order.nodes.iter().enumerate() {
         match &node.step {

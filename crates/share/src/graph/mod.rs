@@ -1,18 +1,28 @@
 //! The order as a picture. An arrow runs from a step to one that waits for it, and is dashed where the wait
 //! comes from the state. A dot is a junction, through which many steps wait for many others.
 
-pub mod dot;
-pub mod mermaid;
-pub mod svg;
+mod dot;
+mod mermaid;
+mod svg;
 
-use std::fmt;
+use planwalk_view::{Order, Step, StepKind};
 
-use planwalk_view::{Picture, Step, StepKind};
+#[derive(Clone, Copy)]
+pub enum GraphFormat {
+    Dot,
+    Mermaid,
+    Svg,
+}
 
-/// Takes the `write` of one of the formats.
-pub fn draw(picture: &Picture, write: fn(&mut String, &Picture) -> fmt::Result) -> String {
+/// Only an SVG shows the title.
+pub fn draw(format: GraphFormat, order: &Order, title: &str) -> String {
     let mut out = String::new();
-    write(&mut out, picture).expect("writing to a string cannot fail");
+    let written = match format {
+        GraphFormat::Dot => dot::write(&mut out, order),
+        GraphFormat::Mermaid => mermaid::write(&mut out, order),
+        GraphFormat::Svg => svg::write(&mut out, order, title),
+    };
+    written.expect("writing to a string cannot fail");
     out
 }
 

@@ -4,7 +4,7 @@
 use std::fmt::{Result, Write};
 
 use html_escape::encode_text;
-use planwalk_view::{Order, Picture, Step, Wait};
+use planwalk_view::{Order, Step, Wait};
 use unicode_width::UnicodeWidthStr;
 
 use super::{INK, WIRE, colours};
@@ -30,11 +30,10 @@ struct Place {
 /// The left and right edge of each wave.
 type Columns = Vec<(usize, usize)>;
 
-pub fn write(out: &mut String, picture: &Picture) -> Result {
-    let order = &picture.order;
+pub fn write(out: &mut String, order: &Order, title: &str) -> Result {
     let columns = columns(order);
     let places = places(order, &columns);
-    let title = printable(&picture.summary);
+    let title = printable(title);
     let title_end = MARGIN + title.width() * (CHARACTER + 1);
     let width = columns.last().map_or(0, |(_, right)| *right).max(title_end) + MARGIN;
     let height = places.iter().map(|place| place.middle + ROW / 2).max().unwrap_or(MARGIN) + MARGIN;

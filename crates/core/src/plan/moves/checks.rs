@@ -50,7 +50,7 @@ impl Planner<'_> {
         };
         let expansion = values.find_instance(config, &place.module).and_then(|instance| {
             let item = config.module(values.instance(instance).module).find(&Name::Resource(name.clone()))?;
-            self.expansions.get(&(instance, item))
+            self.expansions.get(instance, item)
         });
         expansion.is_some_and(|expansion| !keyed || expansion.keys.binary_search(key).is_ok())
     }
