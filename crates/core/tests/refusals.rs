@@ -120,3 +120,40 @@ fn many_sensitive_elements_are_marked_in_linear_time() {
     let state = planwalk_core::apply(&planned(&State::default()), &[]).state;
     assert_eq!(planned(&state).changes[0].before.sensitive_paths().len(), 40_000);
 }
+
+#[test]
+fn a_fault_in_a_state_is_placed_and_quotes_no_value() {
+    let state = |instance: &str| {
+        let resource = r#""mode": "managed", "type": "t_a", "name": "a", "provider": "provider[\"a/b/t\"]""#;
+        format!("\u{feff}{{\"resources\": [{{\"instances\": [{instance}], {resource}}}], \"version\": 4}}")
+    };
+    for (instance, at, detail) in [
+        (r#"{"attributes": {}, "schema_version": "hunter2"}"#, "\"hunter2", "whole number"),
+        (r#"{"attributes": {}, "dependencies": ["a.b", 77]}"#, "77", "expected string"),
+        (r#"{"attributes": {}, "status": "hunter2"}"#, "}], \"mode", "tainted"),
+        (r#"{"attributes": ["hunter2"]}"#, "[\"hunter2", "must be a JSON object"),
+        (r#"{"index_key": 1}"#, "}], \"mode", "missing field `attributes`"),
+        (r#"{"attributes": {"a": tru}}"#, "}}]", "expected ident"),
+        (r#"{"attributes": {}}, {"attributes": {"b": 1}}"#, "{\"b\"", "twice"),
+    ] {
+        let text = state(instance);
+        let error = State::parse(text.as_bytes()).unwrap_err();
+        assert!(text[error.offset..].starts_with(at), "{instance}: {}", &text[error.offset..]);
+        assert!(error.detail.contains(detail) && !error.detail.contains("hunter2"), "{error:?}");
+    }
+    let endless = state(&format!(r#"{{"attributes": {{"a": {}"#, "[".repeat(100_000)));
+    assert!(State::parse(endless.as_bytes()).unwrap_err().detail.contains("limit"));
+}
+
+#[test]
+fn a_state_holds_the_deepest_type_that_a_value_can_have() {
+    let depth = planwalk_lang::limits::MAX_VALUE_DEPTH;
+    let ty = format!("{}\"bool\"{}", "[\"tuple\",[".repeat(depth), "]]".repeat(depth));
+    let attributes = format!(r#"{{"input":{{"value":null,"type":{ty}}}}}"#);
+    let resource = r#""mode": "managed", "type": "t_a", "name": "a", "provider": "provider[\"a/b/t\"]""#;
+    let text = format!(
+        r#"{{"version": 4, "resources": [{{{resource}, "instances": [{{"attributes": {attributes}}}]}}]}}"#
+    );
+    let state = State::parse(text.as_bytes()).unwrap();
+    assert_eq!(*state.objects().next().unwrap().2.attributes, *attributes);
+}

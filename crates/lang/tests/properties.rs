@@ -251,3 +251,20 @@ fn the_shared_sort_agrees_with_the_standard_one() {
         assert_eq!((&plain, &cached), (&expected, &expected));
     });
 }
+
+#[test]
+fn a_file_that_is_parsed_in_parts_reads_as_it_does_whole() {
+    let block = "a \"é\" {\r\n  b = <<-E\n    x ${1.5}\n    }\n  E\n  c { d = { e = \"}\" } }\n} # }\n\n";
+    let text = block.repeat(500);
+    let blocks = |text: &str| format!("{:?}", parse_file(FileId(0), text).unwrap().content(|_| None).blocks);
+    // A file with an argument is parsed whole.
+    assert_eq!(blocks(&text), blocks(&format!("{text}z = 1\n")));
+    let last = parse_file(FileId(0), &text).unwrap().content(|_| None).blocks.pop().unwrap();
+    let heredoc = last.body.content(|_| None).attributes.remove(0);
+    assert_eq!(heredoc.name_span.range().start, text.rfind("b = ").unwrap());
+    assert_eq!(evaluate_constant(&heredoc.expr).unwrap().as_str(), Some("x 1.5\n}\n"));
+
+    let broken = format!("{text}a {{\n  b = 1\n  b = 2\n}}\n{text}");
+    let errors = parse_file(FileId(0), &broken).unwrap_err();
+    assert_eq!(errors[0].span.unwrap().range().start, broken.find("b = 2").unwrap());
+}

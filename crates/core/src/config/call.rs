@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Attribute, Diagnostic, Expr, Span, Str, Traversal};
+use planwalk_lang::{Attribute, Diagnostic, Expr, Gather, Span, Str, Traversal};
 
+use super::escape;
 use super::reader::{Definition, Reader};
 use super::{ProviderName, Repetition};
 
@@ -24,7 +25,7 @@ pub struct Call {
 
 impl Call {
     pub(super) fn read(definition: Definition, errors: &mut Vec<Diagnostic>) -> Option<Self> {
-        let mut reader = Reader::new(&definition, &[("_", 0)], errors);
+        let mut reader = Reader::new(&definition, &[escape::BLOCK], errors);
         let source = reader.required("source");
         let version = reader.expr("version").map(|expr| expr.span());
         let repetition = Repetition::read(&mut reader);
@@ -32,7 +33,8 @@ impl Call {
         let providers =
             reader.expr("providers").map(|expr| read_providers(&expr, &mut reader)).unwrap_or_default();
         reader.flag("ignore_nested_deprecations");
-        let arguments = read_arguments(&mut reader);
+        reader.unescape();
+        let arguments = reader.attributes.drain(..).map(|it| (it.name.clone(), it)).gather();
         reader.finish();
         let (name, header) = (definition.label(0), definition.block.header);
         Some(Self {
@@ -47,24 +49,6 @@ impl Call {
             arguments,
         })
     }
-}
-
-/// All that is left, and what a block named `_` holds.
-fn read_arguments(reader: &mut Reader) -> BTreeMap<Str, Attribute> {
-    let mut written = std::mem::take(&mut reader.attributes);
-    for block in reader.blocks("_") {
-        let mut escaped = Reader::of_block(&block, &[], reader.errors);
-        written.append(&mut escaped.attributes);
-        escaped.finish();
-    }
-    let mut arguments = BTreeMap::new();
-    for argument in written {
-        let span = argument.name_span;
-        if let Some(first) = arguments.insert(argument.name.clone(), argument) {
-            reader.error(span, "Argument set twice", format!("\"{}\" already has a value here.", first.name));
-        }
-    }
-    arguments
 }
 
 fn read_providers(expr: &Expr, reader: &mut Reader) -> BTreeMap<ProviderName, (ProviderName, Span)> {

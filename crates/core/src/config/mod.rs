@@ -5,6 +5,7 @@ mod call_checks;
 mod constants;
 mod declarations;
 pub(crate) mod dynamic;
+mod escape;
 mod files;
 mod items;
 mod keyed_address;

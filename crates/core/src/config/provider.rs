@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use planwalk_lang::{Content, Diagnostic, Expr, PathStep, Str};
 
 use super::reader::{Definition, Reader};
-use super::{Config, ItemId, ItemKind, ModuleId, Name, Settings};
+use super::{Config, ItemId, ItemKind, ModuleId, Name, Settings, escape};
 use crate::address::ModulePath;
 use crate::provider::{ProviderConfigAddr, ProviderSource};
 
@@ -60,7 +60,7 @@ impl Provider {
         settings: &Settings,
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut reader = Reader::new(&definition, &[], errors);
+        let mut reader = Reader::new(&definition, &[escape::BLOCK], errors);
         for reserved in ["count", "for_each", "depends_on", "source"] {
             if let Some(attribute) = reader.take(reserved) {
                 reader.error(
@@ -75,6 +75,7 @@ impl Provider {
         if ["null", "terraform"].iter().any(|known| source.same_provider(&ProviderSource::implied(known))) {
             reader.take("alias");
             reader.take("version");
+            reader.unescape();
             reader.finish();
         }
         Self { name, definition }
@@ -82,9 +83,7 @@ impl Provider {
 
     /// What the block says to the provider.
     pub fn arguments(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-        let mut content = self.definition.content(block_labels);
-        content.attributes.retain(|attribute| !matches!(&*attribute.name, "alias" | "version"));
-        content
+        self.definition.arguments(&["alias", "version"], &[], block_labels)
     }
 
     pub(super) fn is_empty(&self) -> bool {

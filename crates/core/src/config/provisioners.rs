@@ -2,6 +2,7 @@
 
 use planwalk_lang::{Block, Diagnostic, Expr, Span, Traversal};
 
+use super::escape;
 use super::reader::Reader;
 
 /// Each provisioner that Terraform has, with its required and its optional arguments.
@@ -55,7 +56,7 @@ fn check_destroy_references<'a>(expressions: impl Iterator<Item = &'a Expr>, out
 
 /// Whether it runs on destroy, and its expressions.
 fn read_provisioner(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<Expr>) {
-    let mut reader = Reader::of_block(block, &[("connection", 0)], errors);
+    let mut reader = Reader::of_block(block, &[("connection", 0), escape::BLOCK], errors);
     let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0)
     else {
         reader.error(block.header, "Unknown provisioner", "Terraform has file, local-exec and remote-exec.");
@@ -65,6 +66,7 @@ fn read_provisioner(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<E
     keyword(&mut reader, "on_failure", ["continue", "fail"]);
     let mut expressions =
         only_connection(&mut reader).map_or_else(Vec::new, |it| read_connection(&it, reader.errors));
+    reader.unescape();
     expressions.extend(required.split_whitespace().filter_map(|name| reader.required(name)));
     expressions.extend(optional.split_whitespace().filter_map(|name| reader.expr(name)));
     reader.finish();

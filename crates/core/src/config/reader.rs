@@ -5,6 +5,8 @@ use planwalk_lang::{
 };
 use rustc_hash::FxHashSet;
 
+use super::escape;
+
 /// The block types that may stand in a body, each with its number of labels.
 pub(crate) type BlockTypes = &'static [(&'static str, usize)];
 
@@ -24,9 +26,32 @@ impl From<Block> for Definition {
 impl Definition {
     /// The merged body. An override replaces arguments by name and nested blocks by type, but amends `lifecycle`.
     pub fn content(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-        let mut merged = self.block.body.content(block_labels);
+        self.merged(&|body| body.content(block_labels))
+    }
+
+    /// What it says to a provider: all but Terraform's own arguments and blocks.
+    pub(super) fn arguments(
+        &self,
+        own_arguments: &[&str],
+        own_blocks: BlockTypes,
+        block_labels: &dyn Fn(&str) -> Option<usize>,
+    ) -> Content {
+        self.merged(&|body| {
+            let own_labels = |name: &str| labels_of(own_blocks, name);
+            let escape_labels = |name: &str| labels_of(&[escape::BLOCK], name);
+            let mut content =
+                body.content(|name| own_labels(name).or(escape_labels(name)).or_else(|| block_labels(name)));
+            content.attributes.retain(|attribute| !own_arguments.contains(&&*attribute.name));
+            content.blocks.retain(|block| own_labels(&block.kind).is_none());
+            escape::unescape(&mut content, block_labels);
+            content
+        })
+    }
+
+    fn merged(&self, read: &dyn Fn(&Body) -> Content) -> Content {
+        let mut merged = read(&self.block.body);
         for layer in &self.overrides {
-            let top = layer.body.content(block_labels);
+            let top = read(&layer.body);
             let names: FxHashSet<&str> = top.attributes.iter().map(|new| &*new.name).collect();
             let types: FxHashSet<&str> = top.blocks.iter().map(produced_type).collect();
             merged.attributes.retain(|old| !names.contains(&*old.name));
@@ -99,6 +124,15 @@ impl<'a> Reader<'a> {
             end: content.end,
             errors,
         }
+    }
+
+    /// Call it once Terraform's own arguments are taken.
+    pub fn unescape(&mut self) {
+        let (attributes, blocks) = (std::mem::take(&mut self.attributes), std::mem::take(&mut self.blocks));
+        let mut content = Content { attributes, blocks, ..Content::default() };
+        escape::unescape(&mut content, &|_| None);
+        (self.attributes, self.blocks) = (content.attributes, content.blocks);
+        self.errors.extend(content.errors);
     }
 
     pub fn error(&mut self, span: Span, summary: &str, detail: impl Into<String>) {

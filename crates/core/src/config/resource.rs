@@ -105,17 +105,7 @@ impl Resource {
     /// What the block says to its provider: its body without Terraform's own arguments and blocks.
     pub fn arguments(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
         let own = if self.name.mode == Mode::Managed { META_BLOCKS } else { &[("lifecycle", 0)] };
-        let own_labels = |name: &str| labels_of(own, name);
-        let mut content = self.definition.content(&|name| own_labels(name).or_else(|| block_labels(name)));
-        content.attributes.retain(|attribute| !META_ARGUMENTS.contains(&&*attribute.name));
-        content.blocks.retain(|block| own_labels(&block.kind).is_none());
-        // A block named `_` holds arguments whose names Terraform would take for its own.
-        for escaped in content.blocks.extract_if(.., |block| &*block.kind == "_").collect::<Vec<_>>() {
-            let inner = escaped.body.content(block_labels);
-            content.attributes.extend(inner.attributes);
-            content.blocks.extend(inner.blocks);
-        }
-        content
+        self.definition.arguments(&META_ARGUMENTS, own, block_labels)
     }
 
     /// Whether the block itself says `create_before_destroy = true`.

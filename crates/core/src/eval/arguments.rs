@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use planwalk_lang::{
-    Attribute, Block, Content, Diagnostic, Expr, Fields, Kind, Marks, Span, Str, Type, Value,
+    Attribute, Block, Content, Diagnostic, Expr, Fields, Kind, Marks, Sort, Span, Str, Type, Value,
 };
 
 use super::Frame;
@@ -14,7 +14,8 @@ use crate::provider::{AttributeSchema, NestedBlock, Nesting, Schema};
 
 #[derive(Debug)]
 pub(crate) struct Arguments {
-    attributes: BTreeMap<Str, Attribute>,
+    /// Sorted by name. A tree would take a kilobyte for each block.
+    attributes: Vec<Attribute>,
     blocks: BTreeMap<Str, Vec<Nested>>,
     header: Span,
 }
@@ -35,21 +36,13 @@ struct Dynamic {
 
 impl Arguments {
     pub fn read(content: Content, header: Span, schema: &Schema, errors: &mut Vec<Diagnostic>) -> Self {
-        let mut found = Self { attributes: BTreeMap::new(), blocks: BTreeMap::new(), header };
+        let mut found = Self { attributes: content.attributes, blocks: BTreeMap::new(), header };
         errors.extend(content.errors);
-        for attribute in content.attributes {
-            match schema.attributes.get(&attribute.name) {
-                Some(_) => drop(found.attributes.insert(attribute.name.clone(), attribute)),
-                None => {
-                    let error = unexpected_argument(&attribute, schema.has(&attribute.name));
-                    errors.push(suggest(
-                        error,
-                        &attribute.name,
-                        schema.attributes.keys().map(|name| &**name),
-                    ));
-                }
-            }
+        for attribute in found.attributes.extract_if(.., |it| !schema.attributes.contains_key(&it.name)) {
+            let error = unexpected_argument(&attribute, schema.has(&attribute.name));
+            errors.push(suggest(error, &attribute.name, schema.attributes.keys().map(|name| &**name)));
         }
+        found.attributes.order_by(|a, b| a.name.cmp(&b.name));
         for block in &content.blocks {
             match Nested::read(block, schema, errors) {
                 Ok((kind, nested)) => found.blocks.entry(kind).or_default().push(nested),
@@ -57,7 +50,7 @@ impl Arguments {
             }
         }
         for (name, described) in &schema.attributes {
-            match (found.attributes.get(name), found.blocks.contains_key(name)) {
+            match (found.attribute(name), found.blocks.contains_key(name)) {
                 (None, false) if described.required => {
                     errors.push(missing_argument(name, content.end.unwrap_or(header)))
                 }
@@ -71,16 +64,21 @@ impl Arguments {
         found
     }
 
+    fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.binary_search_by(|it| (*it.name).cmp(name)).ok().map(|at| &self.attributes[at])
+    }
+
     pub fn span_of(&self, name: &str) -> Option<Span> {
         let block = || Some(self.blocks.get(name)?.first()?.body.header);
-        self.attributes.get(name).map(|attribute| attribute.expr.span()).or_else(block)
+        self.attribute(name).map(|attribute| attribute.expr.span()).or_else(block)
     }
 
     /// An object with every attribute of the schema; those that are not set are null.
     pub fn evaluate(&self, schema: &Schema, frame: &Frame) -> Result<Value, Diagnostic> {
         let mut fields = Vec::with_capacity(schema.attributes.len() + schema.blocks.len());
+        let mut written = self.attributes.iter().peekable();
         for (name, described) in &schema.attributes {
-            fields.push(match self.attributes.get(name) {
+            fields.push(match written.next_if(|attribute| attribute.name == *name) {
                 Some(attribute) => (name.clone(), evaluate_attribute(attribute, described, frame)?),
                 None => (name.clone(), self.evaluate_as_blocks(name, described, frame)?),
             });

@@ -11,14 +11,15 @@ use super::arguments::Arguments;
 use super::{Frame, World};
 use crate::State;
 use crate::address::{Mode, ResourceName};
-use crate::config::{Config, ItemId, KeyedAddress, Resource};
+use crate::config::{Config, ItemId, KeyedAddress, ProviderName, Resource};
 use crate::provider::{
     Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage,
 };
 
 #[derive(Debug)]
 pub(crate) struct Blocks {
-    prepared: FxHashMap<ItemId, PreparedBlock>,
+    /// By item.
+    prepared: Vec<Option<PreparedBlock>>,
     /// Every type of the configuration and the state.
     types: BTreeMap<TypeKey, Result<Rc<ResourceType>, String>>,
     pub missed: RefCell<BTreeSet<Missed>>,
@@ -51,10 +52,15 @@ impl Blocks {
         evidence: &Evidence,
     ) -> Result<Self, Vec<Diagnostic>> {
         // Linking has reported the providers that do not resolve.
+        let mut known = FxHashMap::default();
+        let mut resolve = |module, name: &ProviderName| {
+            let found = || {
+                config.resolve_provider(module, name).ok().map(|(address, block)| (Rc::new(address), block))
+            };
+            known.entry((module, name.clone())).or_insert_with(found).clone()
+        };
         let resolved: BTreeMap<ItemId, _> = (config.resources())
-            .filter_map(|(id, it)| {
-                Some((id, (it, config.resolve_provider(config.item(id).module, &it.provider).ok()?)))
-            })
+            .filter_map(|(id, it)| Some((id, (it, resolve(config.item(id).module, &it.provider)?))))
             .gather();
         let mut usages = Usages::default();
         for (resource, (provider, _)) in resolved.values() {
@@ -77,8 +83,11 @@ impl Blocks {
             .0
             .into_iter()
             .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage, evidence)));
-        let mut blocks =
-            Self { prepared: FxHashMap::default(), types: types.gather(), missed: RefCell::default() };
+        let mut blocks = Self {
+            prepared: config.item_ids().map(|_| None).collect(),
+            types: types.gather(),
+            missed: RefCell::default(),
+        };
 
         let mut errors = Vec::new();
         for (item, (resource, (provider, provider_block))) in resolved {
@@ -96,19 +105,16 @@ impl Blocks {
             let triggers = resource.lifecycle.replace_triggered_by.iter().map(KeyedAddress::read);
             let triggers =
                 triggers.filter_map(|read| read.map_err(|error| errors.push(error)).ok()).collect();
-            let (resource, provider) = (resource.clone(), Rc::new(provider));
-            blocks.prepared.insert(
+            let resource = resource.clone();
+            blocks.prepared[item.index()] = Some(PreparedBlock {
                 item,
-                PreparedBlock {
-                    item,
-                    resource,
-                    resource_type,
-                    provider,
-                    triggers,
-                    provider_block,
-                    arguments,
-                },
-            );
+                resource,
+                resource_type,
+                provider,
+                triggers,
+                provider_block,
+                arguments,
+            });
         }
         if errors.is_empty() {
             errors.extend(blocks.unknown_attributes(config));
@@ -132,9 +138,8 @@ impl Blocks {
         }
     }
 
-    /// `item` must be a resource.
     pub fn get(&self, item: ItemId) -> &PreparedBlock {
-        &self.prepared[&item]
+        self.prepared[item.index()].as_ref().expect("the item is a resource")
     }
 
     pub fn type_of(

@@ -36,7 +36,7 @@ pub(super) fn range(node: &impl Spanned) -> Range<usize> {
 
 impl Lowering<'_> {
     pub fn body(&self, body: &structure::Body) -> Lowered<Body> {
-        let (mut attributes, mut blocks) = (Vec::new(), Vec::new());
+        let (mut attributes, mut blocks) = (Vec::with_capacity(body.attributes().count()), Vec::new());
         for item in body {
             match item {
                 Structure::Attribute(attribute) => {

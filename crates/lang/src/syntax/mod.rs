@@ -23,12 +23,34 @@ use hcl::edit::parser;
 use crate::limits::MAX_SOURCE_BYTES;
 use crate::{Diagnostic, FileId, Span};
 use lower::Lowering;
-use repair::Form;
+use repair::{Form, Repaired, repair};
 
 /// Parses a `.tf` or `.tfvars` file.
 pub fn parse_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
     let source = Source { text, origin: Origin::At(file, 0) }.without_bom();
-    parse(source, Form::Body, parser::parse_body, |lowering, body| lowering.body(body))
+    let repaired = repair(source, Form::Body)?;
+    // Whether an error is there does not depend on the parts, but its explanation may.
+    in_parts(source, &repaired).map_or_else(|| body(source, repaired), Ok)
+}
+
+/// hcl-rs's tree takes fifty times the room of its text. A part's tree fits the processor's cache, and the next part
+/// uses its memory again.
+fn in_parts(source: Source, repaired: &Repaired) -> Option<Body> {
+    const PART_BYTES: usize = 8 << 10;
+    let length = source.text.len();
+    let ends = repaired.block_ends.as_ref().filter(|_| repaired.fault.is_none() && length > PART_BYTES)?;
+    let (mut blocks, mut start) = (Vec::new(), 0);
+    while start < length {
+        let end = *ends.get(ends.partition_point(|end| *end < start + PART_BYTES)).unwrap_or(&length);
+        let part = Source { text: &source.text[start..end], ..source.after(start) };
+        blocks.extend(body(part, repaired.part(start..end)).ok()?.content(|_| None).blocks);
+        start = end;
+    }
+    Some(Body::new(Vec::new(), blocks))
+}
+
+fn body(source: Source, repaired: Repaired) -> Result<Body, Vec<Diagnostic>> {
+    parse(source, repaired, parser::parse_body, |lowering, body| lowering.body(body))
 }
 
 /// Parses a file in the syntax that its name says.
@@ -49,24 +71,22 @@ pub(crate) fn parse_template(text: &str) -> Result<Expr, Vec<Diagnostic>> {
 fn expression(source: Source) -> Result<Expr, Vec<Diagnostic>> {
     let parse_padded = |text: &str| parser::parse_expr(text.trim_end());
     // hcl-rs allows no space before an expression, so the source is cut to its first token.
-    let start = repair::first_token(source.text);
-    parse(source.after(start), Form::Expression, parse_padded, |lowering, expr| lowering.expr(expr))
+    let source = source.after(repair::first_token(source.text));
+    parse(source, repair(source, Form::Expression)?, parse_padded, |lowering, expr| lowering.expr(expr))
 }
 
 fn template(source: Source) -> Result<Expr, Vec<Diagnostic>> {
-    parse(source, Form::Template, parser::parse_template, |lowering, template| {
+    parse(source, repair(source, Form::Template)?, parser::parse_template, |lowering, template| {
         lowering.bare_template(template)
     })
 }
 
 fn parse<Parsed, Lowered>(
     source: Source,
-    form: Form,
+    repaired: Repaired,
     parse: impl Fn(&str) -> Result<Parsed, parser::Error>,
     lower: impl Fn(&Lowering, &Parsed) -> Result<Lowered, Diagnostic>,
 ) -> Result<Lowered, Vec<Diagnostic>> {
-    source.check_size()?;
-    let repaired = repair::repair(source, form);
     match (parse(&repaired.text), &repaired.fault) {
         (Ok(parsed), None) => {
             lower(&Lowering { source, repaired: &repaired }, &parsed).map_err(|error| vec![error])

@@ -82,6 +82,9 @@ impl Scanner<'_> {
                     let is_separator = item == Item::Value || rest[0] == b',';
                     let in_object = if is_separator { b',' } else { b' ' };
                     self.fill(1, if place.is_body() { b'\n' } else { in_object });
+                    if place == Place::File && item == Item::Value {
+                        self.block_ends.iter_mut().for_each(|ends| ends.push(self.at));
+                    }
                     (item, questions, last) = (Item::Start, 0, Token::Operator);
                 }
                 [b'~', b'}', ..] if place == Place::Sequence => self.at += 1,
@@ -101,6 +104,7 @@ impl Scanner<'_> {
                         return Err(self.fault(errors::two_items(self.source, self.at, place.is_body())));
                     }
                     self.fill(1, if place.is_body() { b'=' } else { b',' });
+                    self.block_ends.take_if(|_| place == Place::File);
                     (item, last) = (Item::Operand, Token::Operator);
                 }
                 [b'{', ..] if place.is_body() && !in_value => {

@@ -34,6 +34,22 @@ pub(super) struct Repaired {
     /// In source order.
     pub heredocs: Vec<Heredoc>,
     pub fault: Option<Fault>,
+    /// Where the lines end that close a file's blocks. `None` if the file has arguments too.
+    pub block_ends: Option<Vec<usize>>,
+}
+
+impl Repaired {
+    /// A run of whole blocks, as if it were a file.
+    pub fn part(&self, Range { start, end }: Range<usize>) -> Self {
+        let [first, last] = [start, end].map(|offset| self.heredocs.partition_point(|it| it.start < offset));
+        let shifted = |it: &Heredoc| Heredoc {
+            start: it.start - start,
+            lines: it.lines.start - start..it.lines.end - start,
+            ..*it
+        };
+        let heredocs = self.heredocs[first..last].iter().map(shifted).collect();
+        Self { text: self.text[start..end].into(), heredocs, fault: None, block_ends: None }
+    }
 }
 
 pub(super) struct Heredoc {
@@ -52,15 +68,24 @@ pub(super) struct Fault {
     pub errors: Vec<Diagnostic>,
 }
 
-pub(super) fn repair(source: Source, form: Form) -> Repaired {
+pub(super) fn repair(source: Source, form: Form) -> Result<Repaired, Vec<Diagnostic>> {
+    source.check_size()?;
     let bytes = source.text.as_bytes();
-    let mut scanner = Scanner { source, bytes, copy: bytes.to_vec(), at: 0, depth: 0, heredocs: Vec::new() };
+    let mut scanner = Scanner {
+        source,
+        bytes,
+        copy: bytes.to_vec(),
+        at: 0,
+        depth: 0,
+        heredocs: Vec::new(),
+        block_ends: Some(Vec::new()),
+    };
     let scanned = match form {
         Form::Body => scanner.code(Place::File, 0),
         Form::Expression => scanner.code(Place::Expression, 0),
         Form::Template => scanner.bare_template(),
     };
-    let Scanner { mut copy, mut heredocs, .. } = scanner;
+    let Scanner { mut copy, mut heredocs, block_ends, .. } = scanner;
     let fault = scanned.err();
     if let Some(fault) = &fault {
         // Makes hcl-rs stop here at the latest, in a string too.
@@ -68,7 +93,7 @@ pub(super) fn repair(source: Source, form: Form) -> Repaired {
         copy.extend(b"${@@");
     }
     heredocs.order_by_key(|heredoc| heredoc.start);
-    Repaired { text: String::from_utf8(copy).unwrap_or_default(), heredocs, fault }
+    Ok(Repaired { text: String::from_utf8(copy).unwrap_or_default(), heredocs, fault, block_ends })
 }
 
 /// The offset after leading space and comments.
@@ -115,6 +140,7 @@ struct Scanner<'a> {
     at: usize,
     depth: usize,
     heredocs: Vec<Heredoc>,
+    block_ends: Option<Vec<usize>>,
 }
 
 impl<'a> Scanner<'a> {

@@ -1,0 +1,27 @@
+//! A block named `_` holds arguments whose names Terraform would take for its own.
+
+use planwalk_lang::{Content, Diagnostic};
+use rustc_hash::FxHashSet;
+
+pub const BLOCK: (&str, usize) = ("_", 0);
+
+/// Moves what the block holds up into the body, from which Terraform's own arguments are gone by now.
+pub fn unescape(body: &mut Content, block_labels: &dyn Fn(&str) -> Option<usize>) {
+    let escapes: Vec<_> = body.blocks.extract_if(.., |block| &*block.kind == BLOCK.0).collect();
+    let Some(first) = escapes.first() else { return };
+    if let Some(second) = escapes.get(1) {
+        body.errors.push(Diagnostic::error("Second _ block", "Only one can stand here.").at(second.header));
+    }
+    let inner = first.body.content(block_labels);
+    let outside: FxHashSet<_> = body.attributes.iter().map(|it| it.name.clone()).collect();
+    for attribute in inner.attributes {
+        if outside.contains(&attribute.name) {
+            let detail = format!("\"{}\" already has a value here.", attribute.name);
+            body.errors.push(Diagnostic::error("Argument set twice", detail).at(attribute.name_span));
+        } else {
+            body.attributes.push(attribute);
+        }
+    }
+    body.blocks.extend(inner.blocks);
+    body.errors.extend(inner.errors);
+}
