@@ -111,7 +111,14 @@ impl Walker<'_> {
         let label = block.labels.first().map(|(label, _)| label.clone()).unwrap_or_default();
         let known = resource_mode(&block.kind).and_then(|mode| known_type(self.providers, mode, &label));
         let schema = known.as_ref().map(|known| &known.schema);
-        let body = content(&block.body, |name| schema?.block_labels(name));
+        let labels = |name: &str| if name == "_" { Some(0) } else { schema?.block_labels(name) };
+        let mut body = content(&block.body, labels);
+        // What a block named `_` holds counts as written here.
+        for escape in body.blocks.extract_if(.., |block| &*block.kind == "_").collect::<Vec<_>>() {
+            let inner = content(&escape.body, labels);
+            body.attributes.extend(inner.attributes);
+            body.blocks.extend(inner.blocks);
+        }
         let bound: Vec<_> =
             argument(&body, "for_each").map(|expr| ("each".into(), expr.clone())).into_iter().collect();
         match &*block.kind {

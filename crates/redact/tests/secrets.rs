@@ -310,3 +310,20 @@ fn public_values_stay_beside_and_downstream_of_a_secret() {
     assert!(["KEPT", "\"id-", "old-name"].iter().all(|it| state.contains(it)), "{state:?}");
     assert_eq!(redacted(&scenario).hidden, 1);
 }
+
+#[test]
+fn a_secret_in_an_escape_block_is_found() {
+    let root = r#"
+        module "m" {
+          source = "./m"
+          _ { key = "S3CR-for-module" }
+        }
+        resource "aws_ssm_parameter" "a" {
+          name = "a"
+          type = "SecureString"
+          _ { value = "S3CR-for-provider" }
+        }"#;
+    let json = r#"{"module": {"n": {"source": "./m", "_": {"key": "S3CR-in-json"}}}}"#;
+    let scenario = with(&main(root), "m/main.tf", "variable \"key\" { sensitive = true }");
+    check(&with(&scenario, "n.tf.json", json));
+}
