@@ -173,6 +173,31 @@ it("a plan past the limits is refused, and a slow one gives way to the next edit
   assert.equal(await ui.summary(), plan(2, 0, 0));
 });
 
+it("the engine that follows a stopped one plans from the same state", async (ui) => {
+  await ui.history(servers(2), servers(3));
+  const stopped = ui.page.workers()[0].waitForEvent("close");
+  await ui.page.keyboard.press("ControlOrMeta+a");
+  await ui.page.keyboard.insertText(servers(100_000));
+  await ui.write("Configuration", servers(1));
+  await stopped;
+  assert.equal(await ui.summary(), plan(0, 0, 1));
+});
+
+it("a long list of dependencies is cut short in the table, and edited whole", async (ui) => {
+  const names = Array.from({ length: 20 }, (_, index) => `terraform_data.a${index + 10}`);
+  const blocks = names.map((name) => `resource "terraform_data" "${name.split(".")[1]}" {}\n`).join("");
+  const configuration = `${blocks}resource "terraform_data" "z" { depends_on = [${names}] }`;
+  await ui.history(configuration, configuration);
+  await ui.tab("Prior state");
+  await ui.page.getByText("terraform_data.a15 and 14 more").waitFor();
+  await ui.press("terraform_data.z", ui.page.locator(".state-table"));
+  const field = ui.page.getByRole("textbox", { name: "Depends on" });
+  assert.equal(await field.inputValue(), names.join(", "));
+  await ui.enter("Depends on", names.slice(1).join(", "));
+  await ui.page.getByText("terraform_data.a16 and 13 more").waitFor();
+  assert.equal(await field.inputValue(), names.slice(1).join(", "));
+});
+
 it("names and values stay text", async (ui) => {
   const markup = "<img src=x onerror=alert(1)>";
   await ui.history(

@@ -35,6 +35,7 @@ pub fn run(arguments: &ExportArguments, shell: &mut Shell) -> Result<u8> {
         .with_context(|| format!("Will not write {}", out.display()))?;
     let bytes = match (format_of(out)?, link(&arguments.opening, shell)?) {
         (None, link) => planwalk_share::standalone_page(site::files()?, link.as_ref()).into_bytes(),
+        (Some(Format::Scenario), Some(link @ Link { course: None, .. })) => link.to_file().into_bytes(),
         (Some(format), Some(Link { scenario, course: None, .. })) => {
             let catalog: Rc<dyn Catalog> = Rc::new(Library::embedded());
             let picture = format.needs_picture().then(|| Run::new(&scenario, &catalog).picture()).flatten();

@@ -61,6 +61,15 @@ fn export_goes_by_the_ending_and_never_writes_an_input() {
 }
 
 #[test]
+fn an_exported_scenario_opens_at_its_view_and_step() {
+    let folder = folder();
+    let export = || run(&folder, "export --out plan.json --view order --step 3").0;
+    assert!(export() && export());
+    let link = Link::from_file(&fs::read_to_string(folder.path().join("plan.json")).unwrap()).unwrap();
+    assert_eq!((link.view, link.step), (Some(planwalk_view::ViewKind::Order), Some(3)));
+}
+
+#[test]
 fn a_course_with_a_mistake_is_not_shared() {
     let folder = folder();
     fs::write(folder.path().join("course.md"), "<!-- planwalk-lesson 1 -->\n# Title\n## Tips\n").unwrap();

@@ -40,6 +40,9 @@ impl Engine {
                 let run = &recall(&mut self.remembered, scenario, &self.replanner).run;
                 Ok(Response::Fixes(planwalk_fix::fixes(scenario, run, &self.replanner)))
             }
+            Query::StoredDependencies(address) => {
+                self.replanner.state.dependencies_of(address).map(Response::Blocks)
+            }
             Query::EditState(operation) => {
                 planwalk_fix::edit_state(&scenario.state, operation).map(Response::EditedState)
             }

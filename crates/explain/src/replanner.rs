@@ -13,7 +13,7 @@ use crate::{Planned, Run, StateFile};
 pub struct Replanner {
     pub(crate) catalog: Rc<dyn Catalog>,
     /// The state that most scenarios are expected to have.
-    state: Rc<StateFile>,
+    pub(crate) state: Rc<StateFile>,
 }
 
 impl Replanner {

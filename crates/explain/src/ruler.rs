@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Between two of these, offsets are counted out.
-const CHECKPOINT_BYTES: usize = 512;
+const CHECKPOINT_BYTES: usize = 256;
 
 /// Knows where each checkpoint of one text stands.
 pub struct Ruler(Vec<Mark>);

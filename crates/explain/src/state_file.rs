@@ -52,9 +52,18 @@ impl StateFile {
         self.ruler.get_or_init(|| Ruler::new(self.bytes())).mark(self.bytes(), byte as usize)
     }
 
+    pub(crate) fn dependencies_of(&self, address: &str) -> Result<Vec<String>, String> {
+        let state = self.parsed().map_err(|error| error.summary)?;
+        let object = state.object(&address.parse()?, None).ok_or("The state has no such object.")?;
+        Ok(object.dependencies.iter().map(ToString::to_string).collect())
+    }
+
     /// An error points into the file, which joins `sources` for that.
     pub(crate) fn state(&self, sources: &Sources) -> Result<Rc<State>, Diagnostic> {
-        let parsed = self.parsed.get_or_init(|| State::parse(self.bytes()).map(Rc::new));
-        parsed.clone().map_err(|error| error.into_diagnostic(sources, &self.name, self.bytes()))
+        self.parsed().map_err(|error| error.into_diagnostic(sources, &self.name, self.bytes()))
+    }
+
+    fn parsed(&self) -> Result<Rc<State>, StateError> {
+        self.parsed.get_or_init(|| State::parse(self.bytes()).map(Rc::new)).clone()
     }
 }

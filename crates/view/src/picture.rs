@@ -43,7 +43,7 @@ pub struct Picture {
     pub addresses: Vec<AddressTable>,
     pub plan_text: PlanText,
     pub state_rows: Vec<StateRow>,
-    pub dependencies: Dependencies,
+    pub dependencies: Vec<Dependencies>,
     /// The serial of the prior state and of the next.
     pub serials: (u64, u64),
     /// Warnings first, then gaps.

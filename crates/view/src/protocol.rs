@@ -25,6 +25,8 @@ pub enum Query {
     Between(u32, u32),
     /// Gives [`Response::Fixes`].
     Fixes,
+    /// Gives [`Response::Blocks`] for the object at this address in the prior state.
+    StoredDependencies(String),
     /// Gives [`Response::EditedState`].
     EditState(StateOperation),
     /// Gives [`Response::StateText`]: the prior state with sensitive values masked.
@@ -44,6 +46,7 @@ pub enum Response {
     Details(Details),
     Chain(Chain),
     Fixes(Fixes),
+    Blocks(Vec<String>),
     EditedState(EditedState),
     StateText(String),
     Examples(Vec<Example>),

@@ -164,20 +164,14 @@ pub struct StateEntry {
     pub id: String,
     pub tainted: bool,
     pub create_before_destroy: bool,
-    /// An index into [`Dependencies::lists`].
+    /// An index into [`crate::Picture::dependencies`].
     pub dependencies: u32,
 }
 
-/// Stored dependencies, with each block's name and each distinct list once.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A list of stored dependencies, which in a long chain is too long to send whole.
+/// [`crate::Query::StoredDependencies`] gives all of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dependencies {
-    pub blocks: Vec<String>,
-    /// Indexes into `blocks`.
-    pub lists: Vec<Vec<u32>>,
-}
-
-impl Dependencies {
-    pub fn of(&self, entry: &StateEntry) -> Vec<&str> {
-        self.lists[entry.dependencies as usize].iter().map(|&block| &*self.blocks[block as usize]).collect()
-    }
+    pub first: Vec<String>,
+    pub omitted: u32,
 }

@@ -1,12 +1,25 @@
 // What a first visit downloads.
+import { fragmentOf } from "../handover.mjs";
 import { Playground } from "../playground.mjs";
 import { gzipped } from "./figures.mjs";
+
+/** The browser does not keep every body, so each is fetched again. */
+const recorder = (bodies) => (response) =>
+  bodies.push(fetch(response.url()).then((again) => again.arrayBuffer()));
+
+export async function weighLink(context, url) {
+  const bodies = [];
+  context.on("response", recorder(bodies));
+  const link = fragmentOf({ files: { "main.tf": 'resource "terraform_data" "a" {}' } });
+  await new Playground(await context.newPage()).visit(url + link);
+  console.log(`first visit through a link, gzipped: ${await gzipped(bodies)}`);
+  await context.close();
+}
 
 /** Returns the playground that it has opened. */
 export async function weighFirstVisit(context, url) {
   const bodies = [];
-  // The browser does not keep every body, so each is fetched again.
-  const record = (response) => bodies.push(fetch(response.url()).then((again) => again.arrayBuffer()));
+  const record = recorder(bodies);
   context.on("response", record);
   // Holding the engine back shows what the first picture needs, whichever download would win the race.
   const held = new Promise((resolve) => context.route(/engine\.wasm/, resolve, { times: 1 }));

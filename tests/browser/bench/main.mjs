@@ -3,7 +3,7 @@
 // A folder has a slash in its name.
 import { launch, serve } from "../harness.mjs";
 import { timeApi } from "./api.mjs";
-import { weighFirstVisit } from "./download.mjs";
+import { weighFirstVisit, weighLink } from "./download.mjs";
 import { timeFeatures } from "./features.mjs";
 import { watchMemory } from "./memory.mjs";
 import { timePlaying } from "./playing.mjs";
@@ -25,6 +25,7 @@ async function newContext() {
 }
 
 try {
+  await weighLink(await newContext(), site.url);
   const ui = await weighFirstVisit(await newContext(), site.url);
   const parts = {
     api: () => timeApi(sizes),

@@ -1,5 +1,6 @@
 //! Addresses of modules, resources and their instances, written as Terraform writes them.
 
+mod block;
 mod key_map;
 mod parse;
 mod pattern;
@@ -7,6 +8,7 @@ mod pattern;
 use std::fmt::{self, Display, Formatter};
 use std::rc::Rc;
 
+pub use block::BlockAddr;
 pub use key_map::KeyMap;
 pub use pattern::Pattern;
 use planwalk_lang::{Str, Value, quoted};
@@ -24,10 +26,6 @@ pub struct ResourceAddr {
     pub module: ModulePath,
     pub name: ResourceName,
 }
-
-/// A block of configuration, as stored dependencies name it: `module.web.aws_instance.server`
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub struct BlockAddr(pub Str);
 
 /// `aws_instance.server` or `data.aws_ami.base`
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,12 +86,11 @@ impl ResourceAddr {
     }
 
     pub fn block(&self) -> BlockAddr {
-        let mut text = String::with_capacity(96);
-        for step in self.module.0.iter() {
-            text.extend(["module.", &step.name, "."]);
-        }
-        text.extend([self.name.mode.prefix(), &self.name.kind, ".", &self.name.label]);
-        BlockAddr(text.into())
+        let calls = self.module.names().flat_map(|name| ["module.", name, "."]);
+        let parts = calls.chain([self.name.mode.prefix(), &self.name.kind, ".", &self.name.label]);
+        let mut text = String::with_capacity(parts.clone().map(str::len).sum());
+        text.extend(parts);
+        BlockAddr::new(text)
     }
 }
 
@@ -134,7 +131,7 @@ impl ModulePath {
         self.names().eq(other.names())
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &Str> {
+    pub fn names(&self) -> impl Iterator<Item = &Str> + Clone {
         self.0.iter().map(|step| &step.name)
     }
 
@@ -173,12 +170,6 @@ impl Display for ResourceAddr {
             write!(f, "{}.", self.module)?;
         }
         self.name.fmt(f)
-    }
-}
-
-impl Display for BlockAddr {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 

@@ -276,7 +276,7 @@ fn block_named(text: &str) -> Result<BlockAddr, String> {
     if text.contains('[') {
         text.parse().map(|it: InstanceAddr| it.block())
     } else {
-        Ok(BlockAddr(text.into()))
+        Ok(BlockAddr::new(text.into()))
     }
 }
 

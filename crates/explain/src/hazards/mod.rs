@@ -95,7 +95,7 @@ impl Hazard {
 fn covers(name: &str, address: &InstanceAddr) -> bool {
     let own = &address.resource.name;
     *own.kind == *name
-        || (name.ends_with(&*own.label) && (own.to_string() == name || *address.block().0 == *name))
+        || (name.ends_with(&*own.label) && (own.to_string() == name || address.block().as_str() == name))
 }
 
 /// The values at a dotted path, through any lists on the way.

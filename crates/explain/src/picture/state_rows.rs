@@ -11,16 +11,16 @@ use super::frames::Timeline;
 use super::objects::{set_aside, written};
 use crate::Planned;
 
+const MAX_NAMED_DEPENDENCIES: usize = 6;
+
 #[derive(Default)]
 struct Lists {
     /// Most objects share their list with others, so the pointer finds it.
     by_pointer: FxHashMap<*const BlockAddr, u32>,
-    by_content: FxHashMap<Vec<u32>, u32>,
-    blocks: FxHashMap<BlockAddr, u32>,
-    found: Dependencies,
+    found: Vec<Dependencies>,
 }
 
-pub fn rows(run: &Planned, timeline: &Timeline) -> (Vec<StateRow>, Dependencies) {
+pub fn rows(run: &Planned, timeline: &Timeline) -> (Vec<StateRow>, Vec<Dependencies>) {
     let mut lists = Lists::default();
     let rows =
         (0..run.cast().things.len()).filter_map(|thing| row(run, timeline, thing, &mut lists)).collect();
@@ -82,19 +82,11 @@ impl Lists {
     }
 
     fn index_of(&mut self, list: &[BlockAddr]) -> u32 {
-        let Self { by_pointer, by_content, blocks, found } = self;
-        let number = |block: &BlockAddr| match blocks.get(block) {
-            Some(number) => *number,
-            None => {
-                found.blocks.push(block.to_string());
-                *blocks.entry(block.clone()).or_insert(found.blocks.len() as u32 - 1)
-            }
-        };
-        *by_pointer.entry(list.as_ptr()).or_insert_with(|| {
-            *by_content.entry(list.iter().map(number).collect()).or_insert_with_key(|numbers| {
-                found.lists.push(numbers.clone());
-                found.lists.len() as u32 - 1
-            })
+        *self.by_pointer.entry(list.as_ptr()).or_insert_with(|| {
+            let first: Vec<_> =
+                list.iter().take(MAX_NAMED_DEPENDENCIES).map(|it| it.as_str().into()).collect();
+            self.found.push(Dependencies { omitted: (list.len() - first.len()) as u32, first });
+            self.found.len() as u32 - 1
         })
     }
 }

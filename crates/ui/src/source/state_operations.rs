@@ -5,7 +5,12 @@ use yew::prelude::*;
 
 use crate::widgets::{Field, button, split_list, switch};
 
-pub fn operations(entry: &StateEntry, dependencies: &[&str], operate: &Callback<StateOperation>) -> Html {
+/// The dependencies cannot be edited before they have all come.
+pub fn operations(
+    entry: &StateEntry,
+    dependencies: Option<&[String]>,
+    operate: &Callback<StateOperation>,
+) -> Html {
     let press =
         |label: &str, operation: StateOperation| button(label, operate.reform(move |_| operation.clone()));
     let [from, depending, tainting, flagging, address] = std::array::from_fn(|_| entry.address.clone());
@@ -22,7 +27,9 @@ pub fn operations(entry: &StateEntry, dependencies: &[&str], operate: &Callback<
     html! {
         <div class="operations">
             {Field { label: "Move to", value: &entry.address, ..Field::default() }.committed(move_to)}
-            {Field { label: "Depends on", value: &dependencies.join(", "), ..Field::default() }.committed(depend)}
+            if let Some(dependencies) = dependencies {
+                {Field { label: "Depends on", value: &dependencies.join(", "), ..Field::default() }.committed(depend)}
+            }
             <div class="actions">
                 {switch("Tainted", entry.tainted, taint)}
                 {switch("create_before_destroy", entry.create_before_destroy, flag)}

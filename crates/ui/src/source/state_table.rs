@@ -1,11 +1,11 @@
 //! The prior state as a table. Choosing a row offers the operations on it.
 
-use planwalk_view::{Picture, Query, Response, Scenario, SharedText, StateEntry};
+use planwalk_view::{Dependencies, Picture, Query, Response, Scenario, SharedText, StateEntry};
 use yew::prelude::*;
 
 use super::state_operations::operations;
 use crate::model::{Lens, Msg};
-use crate::session::use_session;
+use crate::session::{use_answer, use_session};
 use crate::shared::Shared;
 use crate::widgets::{Icon, commands, flag, icon_button, value_of};
 
@@ -39,11 +39,18 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
             ))
         });
     });
+    let stored = use_answer(
+        chosen.as_ref().map(|address| (scenario.clone(), Query::StoredDependencies(address.clone()))),
+    );
+    let stored =
+        if let Some(Response::Blocks(blocks)) = stored.as_deref() { Some(&blocks[..]) } else { None };
+
     let Some(picture) = picture else { return Html::default() };
     let entries = || picture.state_rows.iter().filter_map(|row| row.entry.first.as_ref());
     let count = entries().count();
     let row = |entry: &StateEntry| {
-        let dependencies = picture.dependencies.of(entry);
+        let Dependencies { first, omitted } = &picture.dependencies[entry.dependencies as usize];
+        let more = if *omitted > 0 { format!(" and {omitted} more") } else { String::new() };
         let is_chosen = chosen.as_ref() == Some(&entry.address) && entry.deposed.is_none();
         let (choose, next) = (chosen.setter(), (!is_chosen).then(|| entry.address.clone()));
         html! {
@@ -54,14 +61,14 @@ pub fn StateTable(Props { scenario, picture }: &Props) -> Html {
                             {&entry.address}
                         </button>
                         {entry_flags(entry)}
-                        if !dependencies.is_empty() {
-                            <small title={dependencies.join("\n")}>{"depends on "}{dependencies.join(", ")}</small>
+                        if !first.is_empty() {
+                            <small title={first.join("\n") + &more}>{"depends on "}{first.join(", ")}{&more}</small>
                         }
                     </th>
                     <td title={entry.id.clone()}>{&entry.id}</td>
                 </tr>
                 if is_chosen {
-                    <tr class="is-chosen"><td colspan="2">{operations(entry, &dependencies, &operate)}</td></tr>
+                    <tr class="is-chosen"><td colspan="2">{operations(entry, stored, &operate)}</td></tr>
                 }
             </>
         }

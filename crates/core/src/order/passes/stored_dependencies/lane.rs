@@ -9,7 +9,10 @@ use super::lists::{Group, Lists};
 use super::tree::Tree;
 use crate::order::draft::{Draft, Member};
 use crate::order::{Node, Rule, Source, Wait};
-use crate::plan::{Change, ChangeId};
+use crate::plan::ChangeId;
+use crate::provider::ProviderConfigAddr;
+
+type Provider = Rc<ProviderConfigAddr>;
 
 pub struct Lane<'a> {
     rule: Rule,
@@ -17,6 +20,8 @@ pub struct Lane<'a> {
     /// The steps on the dependencies' side, sorted by group, and where each group's begin.
     members: Vec<&'a Member<'a>>,
     starts: Vec<usize>,
+    /// By group, the provider of its first step.
+    providers: Vec<Option<&'a Provider>>,
     /// By group, the junction that stands for those steps.
     junctions: Vec<Option<NodeIndex>>,
 }
@@ -41,7 +46,11 @@ impl<'a> Lane<'a> {
             members[next[group]] = step;
             next[group] += 1;
         }
-        Self { rule, lists, members, starts, junctions: vec![None; lists.blocks.len()] }
+        let providers = starts
+            .windows(2)
+            .map(|it| members[it[0]..it[1]].first().map(|(.., change)| &change.provider))
+            .collect();
+        Self { rule, lists, members, starts, providers, junctions: vec![None; lists.blocks.len()] }
     }
 
     pub fn join(mut self, draft: &mut Draft, dependents: &[Member]) {
@@ -69,8 +78,8 @@ impl<'a> Lane<'a> {
 
     fn route(&self, tree: &mut Tree, (node, step, change): &Member) -> Route {
         let mut doubtful = Vec::new();
-        let is_certain = |group: &Group| match self.members_of(*group).first() {
-            Some((.., dependency)) if self.is_doubtful(change, dependency) => {
+        let is_certain = |group: &Group| match self.providers[*group] {
+            Some(provider) if self.is_doubtful(&change.provider, provider) => {
                 doubtful.push(*group);
                 false
             }
@@ -80,8 +89,8 @@ impl<'a> Lane<'a> {
         Route { branch: tree.insert(list.iter().copied().filter(is_certain), step.change), doubtful }
     }
 
-    fn is_doubtful(&self, dependent: &Change, dependency: &Change) -> bool {
-        self.rule != Rule::DependencyDeleteFirst && dependent.provider != dependency.provider
+    fn is_doubtful(&self, dependent: &Provider, dependency: &Provider) -> bool {
+        self.rule != Rule::DependencyDeleteFirst && dependent != dependency
     }
 
     /// Joins a node to a branch's groups, up to the first ancestor that has a junction for the rest.

@@ -83,6 +83,10 @@ impl Lists {
         let mut ancestry = Ancestry::new(&draft.plan.config, false, FxHashMap::default());
         // Equal dependencies share their allocation, which the plan or `ancestry` keeps alive.
         let mut known: FxHashMap<(*const BlockAddr, &ModulePath), usize> = FxHashMap::default();
+        // So do equal names, which saves comparing their text.
+        let mut found: FxHashMap<*const u8, Option<&Block>> = FxHashMap::default();
+        let mut block_of =
+            |name: &BlockAddr| *found.entry(name.as_str().as_ptr()).or_insert_with(|| blocks.get(name));
         self.lists.push(Vec::new());
         for (node, _, change) in steps {
             let (names, module) = (dependencies(draft.plan, &mut ancestry, change)?, change.address.module());
@@ -90,8 +94,7 @@ impl Lists {
                 continue;
             }
             self.places[node.index()].list = *known.entry((names.as_ptr(), module)).or_insert_with(|| {
-                self.lists
-                    .push(names.iter().filter_map(|name| blocks.get(name)?.seen_from(module)).collect());
+                self.lists.push(names.iter().filter_map(|name| block_of(name)?.seen_from(module)).collect());
                 self.lists.len() - 1
             });
         }
