@@ -1,5 +1,8 @@
-// `cargo xtask test-hosts`: builds real documentation sites from the snippets in docs/embedding.md.
+// `cargo xtask test-hosts`: has other programs show what planwalk makes. The sites are built from the snippets in
+// docs/embedding.md.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { folderWith, host, open, planwalk, snippet } from "./handover.mjs";
 import { playgroundTests } from "./harness.mjs";
 
@@ -15,7 +18,8 @@ const GENERATORS = {
       "src/guide/order.md": chapter,
     },
     site: "src/planwalk",
-    page: "book/guide/order.html",
+    built: "book",
+    page: "guide/order.html",
   },
   mkdocs: {
     files: {
@@ -23,18 +27,39 @@ const GENERATORS = {
       "docs/guide/order.md": chapter,
     },
     site: "docs/planwalk",
-    page: "site/guide/order/",
+    built: "site",
+    page: "guide/order/",
+  },
+  docusaurus: {
+    packages: ["@docusaurus/core@3", "@docusaurus/preset-classic@3", "react@19", "react-dom@19"],
+    files: {
+      "docusaurus.config.js": `export default {
+        title: "Docs", url: "https://example.com", baseUrl: "/", onBrokenLinks: "ignore", presets: ["classic"],
+        ${snippet("Docusaurus")}
+      };`,
+      "docs/guide/order.md": chapter,
+    },
+    site: "static/planwalk",
+    built: "build",
+    page: "docs/guide/order/",
   },
 };
 
-for (const [generator, { files, site, page }] of Object.entries(GENERATORS)) {
+function install(folder, packages) {
+  folderWith({ "package.json": "{}" }, folder);
+  execFileSync("npm", ["install", "--ignore-scripts", ...packages], { cwd: folder, stdio: "pipe" });
+  return join(folder, "node_modules");
+}
+
+for (const [generator, { packages, files, site, built, page }] of Object.entries(GENERATORS)) {
   it(`a lesson plays in a site that ${generator} built`, async (ui) => {
     const folder = folderWith(files);
     planwalk(folder, "export", "--site", site);
-    execFileSync(generator, ["build"], { cwd: folder, stdio: "pipe" });
-    await open(ui, `${(await host(folder)).url}/${page}`);
+    const program = packages ? join(install(folder, packages), ".bin", generator) : generator;
+    execFileSync(program, ["build"], { cwd: folder, stdio: "pipe" });
+    await open(ui, `${(await host(join(folder, built))).url}/${page}`);
     await ui.press("Just show me");
-    // Both generators have keys of their own, which must not take what is typed into an embed.
+    // The generators have keys of their own, which must not take what is typed into an embed.
     await (await ui.editor("Configuration")).press("ControlOrMeta+Home");
     await ui.page.keyboard.type("# pns/?\n");
     await ui.page.getByText("# pns/?").waitFor();
@@ -42,3 +67,38 @@ for (const [generator, { files, site, page }] of Object.entries(GENERATORS)) {
     await ui.page.getByText("Done", { exact: true }).waitFor();
   });
 }
+
+const keys = ['a "quoted" word', "<b>&amp;</b>", "back\\slash #1; `x` [y] {z}|", "é 漢"];
+const configuration = `resource "terraform_data" "a" { for_each = toset(${JSON.stringify(keys)}) }
+resource "terraform_data" "b" {
+  count = 4
+  input = terraform_data.a
+}`;
+const steps = [
+  ...keys.map((key) => `create terraform_data.a[${JSON.stringify(key)}]`),
+  ...[0, 1, 2, 3].map((index) => `create terraform_data.b[${index}]`),
+].sort();
+const graph = (format) => planwalk(folderWith({ "main.tf": configuration }), "graph", "--format", format);
+
+async function labels(page, svg) {
+  await page.setContent(svg);
+  // A long label is broken into lines at its spaces.
+  const texts = await page
+    .locator(".node text")
+    .evaluateAll((all) => all.map((text) => [...text.childNodes].map((line) => line.textContent).join(" ")));
+  return texts.filter((text) => text.trim()).sort();
+}
+
+it("Graphviz draws each step under its own name", async ({ page }) => {
+  const svg = execFileSync("dot", ["-Tsvg"], { input: graph("dot"), encoding: "utf8" });
+  assert.deepEqual(await labels(page, svg), steps);
+});
+
+it("Mermaid draws each step under its own name", async (ui) => {
+  const page = await ui.page.context().newPage();
+  await page.addScriptTag({
+    path: join(install(folderWith({}), ["mermaid@13"]), "mermaid/dist/mermaid.min.js"),
+  });
+  const { svg } = await page.evaluate((text) => window.mermaid.render("order", text), graph("mermaid"));
+  assert.deepEqual(await labels(page, svg), steps);
+});

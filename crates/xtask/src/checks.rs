@@ -36,7 +36,7 @@ pub fn run_all() -> Result<()> {
     Ok(())
 }
 
-/// These need mdBook and MkDocs, so they are no part of [`run_all`].
+/// These need mdBook, MkDocs and Graphviz, so they are no part of [`run_all`].
 pub fn run_hosts() -> Result<()> {
     env::set_current_dir(workspace())?;
     install_packages("tests/browser")?;

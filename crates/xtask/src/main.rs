@@ -14,7 +14,7 @@ Usage: cargo xtask COMMAND [ARGUMENTS]
 
   serve [DIR]       build the playground and serve it
   test              install what is missing, then run every check and test
-  test-hosts        test embeds in real builds of mdBook and MkDocs, which must be on PATH
+  test-hosts        test embeds and graphs in other programs; mdbook, mkdocs and dot must be on PATH
   release           build the static site, the npm tarball and an archive of the binary into dist
   check PATH...     replay recorded cases
   generate DIR      write random cases
