@@ -17,8 +17,8 @@ pub(crate) const MAX_STRING_BYTES: usize = 16 << 20;
 /// The results of all loops in one expression, and the elements that one function call gives.
 /// That is five for each instance of the largest plan.
 const MAX_ELEMENTS: usize = 1_000_000;
-/// Numbers lie between ten to the minus this and ten to this.
-pub(crate) const MAX_DECIMAL_EXPONENT: i64 = 5_000;
+/// Numbers lie between ten to the minus this and ten to this. The JSON reader takes 4,300 digits at most.
+pub(crate) const MAX_DECIMAL_EXPONENT: i64 = 4_000;
 /// Steps of evaluation that one plan starts with, and that one expression may take.
 pub(crate) const MAX_WORK: usize = 20_000_000;
 

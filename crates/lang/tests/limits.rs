@@ -127,3 +127,11 @@ fn a_large_literal_map_is_within_the_limits() {
     let entries: String = (0..30_000).map(|n| format!("key{n} = {n}\n")).collect();
     assert_eq!(refusal(format!("{{\n{entries}}}")), "none");
 }
+
+#[test]
+fn the_largest_number_comes_back_from_json() {
+    let largest = planwalk_lang::Value::number(planwalk_lang::Number::parse("9e3999").unwrap());
+    let read = planwalk_lang::json::from_plain(&planwalk_lang::json::to_plain(&largest)).unwrap();
+    assert!(read.same_as(&largest));
+    assert!(planwalk_lang::Number::parse("1e4100").is_none());
+}

@@ -12,7 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::address::Mode;
 use crate::config::{ItemId, ItemKind};
 use crate::eval::{Each, InstanceId, Phase, Table, World};
-use crate::links::Ancestry;
 use crate::order::{Node, Step};
 use crate::plan::{Action, ChangeId, outputs};
 use crate::provider::Seed;
@@ -66,7 +65,6 @@ struct Applier<'a> {
     world: World<'a>,
     state: State,
     seed: Seed,
-    ancestry: Ancestry<'a>,
     /// For each block in each module instance, its instances as they are known by now, sorted by key.
     expansions: Table<(Vec<Each>, Memo)>,
     set_aside: FxHashMap<ChangeId, Str>,
@@ -113,13 +111,11 @@ impl<'a> Applier<'a> {
         let seed = plan.prior.seed().derive("apply");
         let mut world = World::new(&plan.setting, Phase::Apply(seed), Cow::Borrowed(&plan.values));
         world.condition_severity = plan.mode.condition_severity();
-        let ancestry = Ancestry::new(&plan.config, false, FxHashMap::default());
         Self {
             plan,
             world,
             state: plan.prior.clone(),
             seed,
-            ancestry,
             expansions: Table::default(),
             set_aside: FxHashMap::default(),
         }

@@ -137,7 +137,7 @@ impl<'a> Applier<'a> {
         let mut object = Object {
             tainted: leaves_tainted,
             create_before_destroy: result.step.cbd && self.plan.rules.cbd_in_state,
-            dependencies: self.ancestry.of(block.item)?,
+            dependencies: self.plan.dependencies_of(block.item)?,
             ..block.resource_type.encode(&value)
         };
         let instance = self.state.ensure_instance(&change.address, &block.provider);

@@ -13,8 +13,8 @@ use crate::config::{Config, ItemId, ItemKind, ModuleId};
 use crate::limits::MAX_STORED_DEPENDENCIES;
 
 /// Works on demand, since the lists of a long chain are quadratic and most plans need few of them.
-pub(crate) struct Ancestry<'a> {
-    config: &'a Config,
+pub(crate) struct Ancestry {
+    config: Rc<Config>,
     follows_imports: bool,
     /// Blocks that have left the configuration but still count as contents of their module.
     leavers: FxHashMap<ModuleId, Vec<BlockAddr>>,
@@ -33,12 +33,9 @@ struct Found {
     places: Vec<u32>,
 }
 
-impl<'a> Ancestry<'a> {
-    pub fn new(
-        config: &'a Config,
-        follows_imports: bool,
-        leavers: FxHashMap<ModuleId, Vec<BlockAddr>>,
-    ) -> Self {
+impl Ancestry {
+    /// Planning follows the references of `import` blocks too.
+    pub fn for_planning(config: &Rc<Config>, leavers: FxHashMap<ModuleId, Vec<BlockAddr>>) -> Self {
         let mut blocks: Vec<_> =
             config.item_ids().filter_map(|id| Some((config.block_address(id)?.clone(), id))).collect();
         blocks.order();
@@ -48,8 +45,8 @@ impl<'a> Ancestry<'a> {
         }
         let visited_for = vec![None; places.len()];
         Self {
-            config,
-            follows_imports,
+            config: config.clone(),
+            follows_imports: true,
             leavers,
             blocks,
             known: vec![None; places.len()],
@@ -57,6 +54,17 @@ impl<'a> Ancestry<'a> {
             visited_for,
             entries: 0,
         }
+    }
+
+    /// The apply knows neither imports nor leavers. Without those, what planning found still holds.
+    pub fn for_applying(mut self) -> Self {
+        let has_imports = self.config.links.graph.edge_weights().any(|link| link.kind == LinkKind::Import);
+        if has_imports || !self.leavers.is_empty() {
+            self.known.fill(None);
+            self.visited_for.fill(None);
+            self.entries = 0;
+        }
+        Self { follows_imports: false, leavers: FxHashMap::default(), ..self }
     }
 
     pub fn of(&mut self, item: ItemId) -> Result<Rc<[BlockAddr]>, Diagnostic> {
@@ -80,7 +88,7 @@ impl<'a> Ancestry<'a> {
     fn search(&mut self, item: ItemId) -> Found {
         let (mut places, mut leavers, mut pending) = (self.inherit(item), Vec::new(), vec![item]);
         while let Some(user) = pending.pop() {
-            for used in uses(self.config, self.follows_imports, user) {
+            for used in uses(&self.config, self.follows_imports, user) {
                 if self.visited_for[used.index()].replace(item) == Some(item) {
                     continue;
                 }
@@ -104,7 +112,7 @@ impl<'a> Ancestry<'a> {
 
     /// Starts from the longest list among the blocks that the item uses, so that a chain is not walked at every link.
     fn inherit(&mut self, item: ItemId) -> Vec<u32> {
-        let known = uses(self.config, self.follows_imports, item)
+        let known = uses(&self.config, self.follows_imports, item)
             .filter_map(|used| self.known[used.index()].as_ref());
         // Leavers are found only by walking.
         let longest = known.filter(|it| it.list.len() == it.places.len()).max_by_key(|it| it.places.len());

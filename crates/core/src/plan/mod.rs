@@ -21,6 +21,7 @@ mod validate;
 mod walk;
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
@@ -31,9 +32,10 @@ use planwalk_lang::{Diagnostic, Expr, Value, sentence};
 use request::Request;
 use rustc_hash::FxHashMap;
 
-use crate::address::{InstanceAddr, ModulePath, Pattern};
+use crate::address::{BlockAddr, InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
 use crate::eval::{Phase, Setting, Values, World};
+use crate::links::Ancestry;
 use crate::order::{self, Order, Step};
 use crate::provider::{Evidence, ResourceType};
 use crate::state::Object;
@@ -59,6 +61,7 @@ pub struct Plan {
     pub warnings: Vec<Diagnostic>,
     /// The search for `create_before_destroy` over the configuration's links.
     cbd: Reached,
+    ancestry: RefCell<Ancestry>,
     /// Terraform will not apply a refresh-only plan that shows output changes and refreshed nothing.
     /// This is then the state that stays.
     pub(crate) refused: Option<State>,
@@ -150,6 +153,11 @@ impl Plan {
     /// A side of a change, also marked where the provider copies a secret. Terraform leaves such copies unmarked.
     pub fn with_copies_marked(&self, change: &Change, side: &Value) -> Value {
         change.resource_type.schema.mark_copies(side, &self.secret_settings)
+    }
+
+    /// The dependencies that the apply stores with a block's objects.
+    pub(crate) fn dependencies_of(&self, item: ItemId) -> Result<Rc<[BlockAddr]>, Diagnostic> {
+        self.ancestry.borrow_mut().of(item)
     }
 
     /// Whether a provider is configured with something sensitive, which it could copy into an object.

@@ -8,7 +8,6 @@ use planwalk_lang::{Diagnostic, Sort};
 use rustc_hash::FxHashMap;
 
 use crate::address::{BlockAddr, ModulePath};
-use crate::links::Ancestry;
 use crate::order::draft::{Draft, Member};
 use crate::{Change, Plan};
 
@@ -80,8 +79,7 @@ impl Lists {
     }
 
     fn add_lists(&mut self, draft: &Draft, steps: &[Member], blocks: &Blocks) -> Result<(), Diagnostic> {
-        let mut ancestry = Ancestry::new(&draft.plan.config, false, FxHashMap::default());
-        // Equal dependencies share their allocation, which the plan or `ancestry` keeps alive.
+        // Equal dependencies share their allocation, which the plan keeps alive.
         let mut known: FxHashMap<(*const BlockAddr, &ModulePath), usize> = FxHashMap::default();
         // So do equal names, which saves comparing their text.
         let mut found: FxHashMap<*const u8, Option<&Block>> = FxHashMap::default();
@@ -89,7 +87,7 @@ impl Lists {
             |name: &BlockAddr| *found.entry(name.as_str().as_ptr()).or_insert_with(|| blocks.get(name));
         self.lists.push(Vec::new());
         for (node, _, change) in steps {
-            let (names, module) = (dependencies(draft.plan, &mut ancestry, change)?, change.address.module());
+            let (names, module) = (dependencies(draft.plan, change)?, change.address.module());
             if names.is_empty() {
                 continue;
             }
@@ -129,14 +127,10 @@ impl Block<'_> {
 }
 
 /// Those of the instance's current object, for its deposed ones too. A new instance has its block's.
-fn dependencies(
-    plan: &Plan,
-    ancestry: &mut Ancestry,
-    change: &Change,
-) -> Result<Rc<[BlockAddr]>, Diagnostic> {
+fn dependencies(plan: &Plan, change: &Change) -> Result<Rc<[BlockAddr]>, Diagnostic> {
     match (plan.current_object(change), change.item) {
         (Some(object), _) => Ok(object.dependencies.clone()),
-        (None, Some(item)) if change.deposed.is_none() => ancestry.of(item),
+        (None, Some(item)) if change.deposed.is_none() => plan.dependencies_of(item),
         _ => Ok(Rc::default()),
     }
 }
