@@ -63,6 +63,9 @@ fn secrets<'a>(text: &'a str, catalog: &Rc<dyn Catalog>) -> Result<Vec<&'a str>,
     }
     let outputs =
         members(text.trim_start_matches('\u{feff}')).remove("outputs").map(members).unwrap_or_default();
+    if outputs.len() < state.outputs.len() {
+        return Err("The state is nested too deeply to be masked.".into());
+    }
     for (name, raw) in
         outputs.into_iter().filter_map(|(name, raw)| Some((name, members(raw).remove("value")?)))
     {

@@ -113,6 +113,22 @@ fn a_secret_reaches_no_answer_and_survives_an_edit_of_the_masked_state() {
 }
 
 #[test]
+fn no_depth_of_nesting_lets_a_secret_past_the_mask() {
+    for depth in 190..210 {
+        let state = format!(
+            r#"{{"version": 4, "outputs": {{"a": {{"value": "opal", "type": "string", "sensitive": true}}}},
+            "resources": [{{"mode": "managed", "type": "t_a", "name": "a", "provider": "provider[\"a/b/t\"]",
+            "instances": [{{"attributes": {{"a": {}{}}}}}]}}]}}"#,
+            "[".repeat(depth),
+            "]".repeat(depth)
+        );
+        let answer = ask(&Scenario { state: state.into(), ..Scenario::default() }, Query::MaskState);
+        assert!(!format!("{answer:?}").contains("opal"), "{depth}");
+        assert!(depth > 190 || matches!(answer, Response::StateText(_)));
+    }
+}
+
+#[test]
 fn locations_count_as_an_editor_does() {
     let text = format!("# {}😀\r\nlocals {{ a = local.b }}\r\n", "é".repeat(300));
     let scenario = Scenario { files: [("main.tf".into(), text)].into(), ..Scenario::default() };
