@@ -35,11 +35,11 @@ pub fn run(arguments: &ExportArguments, shell: &mut Shell) -> Result<u8> {
         .with_context(|| format!("Will not write {}", out.display()))?;
     let bytes = match (format_of(out)?, link(&arguments.opening, shell)?) {
         (None, link) => planwalk_share::standalone_page(site::files()?, link.as_ref()).into_bytes(),
-        (Some(Format::Scenario), Some(link @ Link { course: None, .. })) => link.to_file().into_bytes(),
-        (Some(format), Some(Link { scenario, course: None, .. })) => {
+        (Some(format), Some(link @ Link { course: None, .. })) => {
             let catalog: Rc<dyn Catalog> = Rc::new(Library::embedded());
-            let picture = format.needs_picture().then(|| Run::new(&scenario, &catalog).picture()).flatten();
-            planwalk_share::export(format, &scenario, picture.as_ref()).map_err(Error::msg)?
+            let picture =
+                format.needs_picture().then(|| Run::new(&link.scenario, &catalog).picture()).flatten();
+            planwalk_share::export(format, &link, picture.as_ref()).map_err(Error::msg)?
         }
         _ => bail!("{} is made from a folder with .tf files in it.", out.display()),
     };

@@ -67,7 +67,7 @@ impl Project {
             !is_saved || arguments.state.is_none(),
             "A saved plan holds its own state, so leave out --state."
         );
-        let mut state = match read_input(&shell.folder, &state_name) {
+        let state = match read_input(&shell.folder, &state_name) {
             _ if is_saved => Vec::new(),
             Err(error) if error.kind() == ErrorKind::NotFound && arguments.state.is_none() => Vec::new(),
             result => result.with_context(|| format!("Cannot read {}", state_name.display()))?,
@@ -77,15 +77,16 @@ impl Project {
             arguments.state.is_some() && planwalk_import::without_bom(&state).trim_ascii().is_empty();
         let empty_state = is_empty.then(|| warnings::empty_state(&state_name));
 
+        let shown_name = if is_saved { "tfstate in the plan".into() } else { state_name.to_string_lossy() };
         let mut inputs = Vec::new();
-        if let Some((path, bytes)) = &plan {
+        let state = if let Some((path, bytes)) = &plan {
             settings.state = String::from_utf8(state)
                 .with_context(|| format!("{} is not UTF-8", state_name.display()))?
                 .into();
             let notes = planwalk_import::add_plan(bytes, &mut settings)
                 .map_err(|error| anyhow!("{}: {error}", path.display()))?;
             notes.iter().try_for_each(|note| shell.err.line(Tone::Comment, note))?;
-            state = std::mem::take(&mut settings.state).as_bytes().into();
+            StateFile::new(&shown_name, std::mem::take(&mut settings.state))
         } else {
             inputs = settings::inputs(arguments, shell, &root)?;
             settings.run.targets = arguments.target.clone();
@@ -95,16 +96,16 @@ impl Project {
                 (_, true) => RunMode::RefreshOnly,
                 _ => RunMode::Normal,
             };
-        }
+            StateFile::new(&shown_name, state)
+        };
         add_behaviour(arguments, shell, &mut settings)?;
         let disk = Disk::new(root, std::mem::take(&mut settings.files).into_iter().collect(), is_saved);
-        let shown_name = if is_saved { "tfstate in the plan".into() } else { state_name.to_string_lossy() };
         Ok(Self {
             settings,
             inputs,
             disk: Rc::new(disk),
             catalog: Rc::new(planwalk_catalog::Library::embedded()),
-            state: StateFile::new(&shown_name, state),
+            state,
             state_path: shell.folder.join(state_name),
             empty_state,
             supplied: arguments.data.iter().map(|(address, _)| address.clone()).collect(),

@@ -7,8 +7,8 @@ use planwalk_fix::Trial;
 use planwalk_view::{self as view, Query, Request, Response, Scenario};
 
 use crate::locate::Locator;
-use crate::picture::{Drawn, plan_text};
-use crate::{Replanner, Run, details, examples, masking, outcome, variables};
+use crate::picture::{Drawn, picture, plan_text};
+use crate::{Replanner, Run, details, examples, masking, outcome};
 
 /// Compare shows two scenarios at once, and asks about both.
 const REMEMBERED_RUNS: usize = 2;
@@ -78,8 +78,7 @@ impl Remembered {
     fn answer(&self, query: &Query) -> Option<Response> {
         let locator = Locator::new(&self.run);
         if *query == Query::Picture {
-            let mut outcome = outcome::outcome(&self.run, self.drawn.as_ref(), &locator);
-            outcome.variable_files = variables::files(&self.scenario);
+            let outcome = outcome::outcome(&self.scenario, &self.run, self.drawn.as_ref(), &locator);
             return Some(Response::Outcome(Box::new(outcome)));
         }
         let (planned, drawn) = (self.run.outcome.as_ref().ok()?, self.drawn.as_ref()?);
@@ -99,7 +98,7 @@ impl Remembered {
 
 impl Run {
     pub fn picture(&self) -> Option<view::Picture> {
-        let drawn = Drawn::new(&self.outcome.as_ref().ok()?.plan);
-        outcome::outcome(self, Some(&drawn), &Locator::new(self)).picture
+        let planned = self.outcome.as_ref().ok()?;
+        Some(picture(planned, &Drawn::new(&planned.plan), &Locator::new(self)))
     }
 }

@@ -7,7 +7,7 @@ use planwalk_core::address::InstanceAddr;
 use planwalk_core::config::ItemId;
 use planwalk_core::provider::attribute_name;
 use planwalk_lang::Span;
-use planwalk_view::{self as view, CycleLink, Outcome, Question};
+use planwalk_view::{self as view, CycleLink, Outcome, Question, Scenario};
 
 use crate::locate::Locator;
 use crate::picture::{Drawn, picture, step_kind};
@@ -59,7 +59,7 @@ impl Planned {
     }
 }
 
-pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
+pub fn outcome(scenario: &Scenario, run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
     let diagnostics =
         run.outcome.as_ref().map_or_else(|failure| &failure.diagnostics, |planned| &planned.plan.warnings);
     let unread = |(address, span): &(InstanceAddr, Span)| Unknown::DataValue {
@@ -85,7 +85,7 @@ pub fn outcome(run: &Run, drawn: Option<&Drawn>, locator: &Locator) -> Outcome {
             .map(|diagnostic| locator.diagnostic(diagnostic))
             .collect(),
         variables: variables::controls(run),
-        variable_files: Vec::new(),
+        variable_files: variables::files(scenario),
         questions: unknowns.into_iter().take(MAX_DIAGNOSTICS).map(question).collect(),
         cycle: run
             .outcome

@@ -64,6 +64,6 @@ pub fn export_as(input: &[u8]) -> Vec<u8> {
             Ok(Response::Outcome(outcome)) => outcome.picture,
             _ => None,
         };
-        planwalk_share::export(format, &scenario, picture.as_ref())
+        planwalk_share::export(format, &Link { scenario, ..Link::default() }, picture.as_ref())
     })
 }

@@ -25,7 +25,7 @@ pub use number::Number;
 pub use sort::Sort;
 pub use syntax::{
     Attribute, BinaryOp, Block, Body, Call, Content, Expr, ExprKind, For, Step, Traversal, UnaryOp,
-    parse_by_name, parse_expression, parse_file, parse_json_file,
+    parse_by_name, parse_expression, parse_file, parse_json_file, repeated_argument,
 };
 pub use types::Type;
 pub use value::{Bound, Fields, Kind, Marks, PathStep, Str, Unknown, Value, is_identifier, quoted};

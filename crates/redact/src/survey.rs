@@ -113,7 +113,7 @@ impl Walker<'_> {
         let schema = known.as_ref().map(|known| &known.schema);
         let labels = |name: &str| if name == "_" { Some(0) } else { schema?.block_labels(name) };
         let mut body = content(&block.body, labels);
-        // What a block named `_` holds counts as written here.
+        // What a block named `_` holds counts as written here, even where planning refuses it as a repeat.
         for escape in body.blocks.extract_if(.., |block| &*block.kind == "_").collect::<Vec<_>>() {
             let inner = content(&escape.body, labels);
             body.attributes.extend(inner.attributes);

@@ -20,9 +20,6 @@ impl Masking {
         if self == Self::Revealed {
             return sides.map(Value::unmarked_deep);
         }
-        if !plan.has_secret_settings() && sides.iter().all(|side| !side.deep_marks().sensitive) {
-            return sides.map(Value::clone);
-        }
         // A value that is a secret on one side must not show on the other, and neither must a copy of it.
         let shared = with_each_others_marks(sides.map(Value::clone));
         with_each_others_marks(shared.map(|side| plan.with_copies_marked(change, &side)))

@@ -1,4 +1,4 @@
-use planwalk_view::{Picture, Scenario};
+use planwalk_view::Picture;
 use serde::{Deserialize, Serialize};
 
 use crate::Link;
@@ -35,7 +35,7 @@ impl Format {
 }
 
 /// `picture` is that of `scenario`, which has been redacted.
-pub fn export(format: Format, scenario: &Scenario, picture: Option<&Picture>) -> Result<Vec<u8>, String> {
+pub fn export(format: Format, link: &Link, picture: Option<&Picture>) -> Result<Vec<u8>, String> {
     let picture = || picture.ok_or("There is no plan to export. Put the error right first.");
     let graph = |format| picture().map(|picture| draw(format, &picture.order, &picture.summary));
     let text = match format {
@@ -43,8 +43,8 @@ pub fn export(format: Format, scenario: &Scenario, picture: Option<&Picture>) ->
         Format::Mermaid => graph(GraphFormat::Mermaid)?,
         Format::Dot => graph(GraphFormat::Dot)?,
         Format::Markdown => summary(picture()?),
-        Format::Scenario => Link { scenario: scenario.clone(), ..Link::default() }.to_file(),
-        Format::Zip => return terraform_zip(scenario),
+        Format::Scenario => link.to_file(),
+        Format::Zip => return terraform_zip(&link.scenario),
     };
     Ok(text.into_bytes())
 }

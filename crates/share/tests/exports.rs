@@ -42,7 +42,7 @@ fn picture() -> Picture {
 }
 
 fn text(format: Format) -> String {
-    String::from_utf8(export(format, &Scenario::default(), Some(&picture())).unwrap()).unwrap()
+    String::from_utf8(export(format, &Link::default(), Some(&picture())).unwrap()).unwrap()
 }
 
 fn scenario(files: &[(&str, &str)]) -> Scenario {
@@ -53,7 +53,8 @@ fn scenario(files: &[(&str, &str)]) -> Scenario {
 }
 
 fn unzip(scenario: &Scenario) -> Result<Files, String> {
-    let archive = rawzip::ZipArchive::from_slice(export(Format::Zip, scenario, None)?).unwrap();
+    let link = Link { scenario: scenario.clone(), ..Link::default() };
+    let archive = rawzip::ZipArchive::from_slice(export(Format::Zip, &link, None)?).unwrap();
     let file = |entry: rawzip::ZipFileHeaderRecord| {
         let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
         (text(entry.file_path().as_ref()), text(archive.get_entry(entry.wayfinder()).unwrap().data()))
@@ -158,7 +159,7 @@ fn a_zip_keeps_every_file_below_its_folder() {
 #[test]
 fn markdown_keeps_a_name_with_spaces_in_one_piece() {
     let notes = vec![Reason { text: "The step `update a.b[\"x y\"]`, too.".into(), location: None }];
-    let markdown = export(Format::Markdown, &Scenario::default(), Some(&Picture { notes, ..picture() }));
+    let markdown = export(Format::Markdown, &Link::default(), Some(&Picture { notes, ..picture() }));
     assert!(
         String::from_utf8(markdown.unwrap()).unwrap().contains("- The step `update a.b[\"x y\"]`, too.\n")
     );

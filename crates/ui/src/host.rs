@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use js_sys::{Array, Promise, Uint8Array};
-use planwalk_view::{Query, Response, Scenario, SharedText};
+use planwalk_view::{Query, Request, Response, Scenario, SharedText};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -65,9 +65,8 @@ impl Host {
 
     /// The engine's response, still encoded.
     pub fn respond(&self, slot: Option<&str>, scenario: &Scenario, query: &Query) -> Promise {
-        // In postcard, this pair is a `Request`.
         self.engine().respond(
-            &encode(&(scenario.without_state(), query)),
+            &encode(&Request::without_state(scenario, query.clone())),
             &bytes_of_state(&scenario.state),
             slot,
         )

@@ -2,13 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Chain, Details, EditedState, Fixes, Outcome, PlanText, Scenario, StateOperation};
+use crate::{Chain, Details, EditedState, Fixes, Outcome, PlanText, Scenario, SharedText, StateOperation};
 
 /// Each request stands alone. The engine remembers its last plan, so asking more about it is cheap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub scenario: Scenario,
     pub query: Query,
+}
+
+impl Request {
+    /// As it crosses to the engine, which is handed the state apart and only when it changes.
+    pub fn without_state(scenario: &Scenario, query: Query) -> Self {
+        Self { scenario: Scenario { state: SharedText::default(), ..scenario.clone() }, query }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -88,11 +88,6 @@ impl Scenario {
         !self.saved_changes.is_empty() && self.saved_for != self.fingerprint()
     }
 
-    /// The scenario as it crosses to the engine, which is handed the state apart and only when it changes.
-    pub fn without_state(&self) -> Self {
-        Self { state: SharedText::default(), ..self.clone() }
-    }
-
     /// The scenario of the next run, once this one has left `state`. What held for one run only is dropped.
     pub fn after_apply(&self, state: SharedText) -> Self {
         Self {

@@ -19,7 +19,7 @@ pub fn prepared_answers() -> Result<Vec<Array>, JsError> {
     let entry = |request: Request| {
         let Request { scenario, query } = &request;
         let parts = [
-            encode(&(scenario.without_state(), query))?,
+            encode(&Request::without_state(scenario, query.clone()))?,
             scenario.state.as_bytes().into(),
             encode(&answer(&request))?,
         ];

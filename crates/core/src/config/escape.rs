@@ -1,6 +1,6 @@
 //! A block named `_` holds arguments whose names Terraform would take for its own.
 
-use planwalk_lang::{Content, Diagnostic};
+use planwalk_lang::{Content, Diagnostic, repeated_argument};
 use rustc_hash::FxHashSet;
 
 pub const BLOCK: (&str, usize) = ("_", 0);
@@ -16,8 +16,7 @@ pub fn unescape(body: &mut Content, block_labels: &dyn Fn(&str) -> Option<usize>
     let outside: FxHashSet<_> = body.attributes.iter().map(|it| it.name.clone()).collect();
     for attribute in inner.attributes {
         if outside.contains(&attribute.name) {
-            let detail = format!("\"{}\" already has a value here.", attribute.name);
-            body.errors.push(Diagnostic::error("Argument set twice", detail).at(attribute.name_span));
+            body.errors.push(repeated_argument(&attribute.name, attribute.name_span));
         } else {
             body.attributes.push(attribute);
         }

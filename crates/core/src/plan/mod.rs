@@ -160,11 +160,6 @@ impl Plan {
         self.ancestry.borrow_mut().of(item)
     }
 
-    /// Whether a provider is configured with something sensitive, which it could copy into an object.
-    pub fn has_secret_settings(&self) -> bool {
-        !self.secret_settings.is_empty()
-    }
-
     /// Whether a block is `create_before_destroy`, by its own flag or by inheritance.
     pub fn is_cbd(&self, item: ItemId) -> bool {
         self.cbd.contains(item)

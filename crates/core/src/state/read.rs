@@ -181,10 +181,8 @@ impl<'a> Reader<'a> {
         let mut list = Cursor::new(raw)
             .array(|json| once(&mut self.blocks, json.string()?, block_named).map_err(invalid))
             .map_err(|error| StateError { offset: offset + error.offset, ..error })?;
-        if !list.is_sorted_by(|a, b| a < b) {
-            list.order();
-            list.dedup();
-        }
+        list.order();
+        list.dedup();
         Ok(self.dependencies.entry(raw).or_insert(list.into()).clone())
     }
 

@@ -1,6 +1,6 @@
 //! Writes a state file that Terraform reads.
 
-use planwalk_lang::json::{self, Each, Pairs, Raw, ToJson, TypeOf, Typed};
+use planwalk_lang::json::{self, Each, Pairs, Raw, ToJson, Typed};
 use planwalk_lang::{PathStep, Sort, Str, Type};
 
 use super::{FORMAT_VERSION, Object, Output, Resource, State};
@@ -30,8 +30,9 @@ impl State {
 
 fn output(Output { value, sensitive }: &Output) -> impl ToJson {
     json::Object(|json| {
-        json.entry("value", &Typed(value, &value.ty()));
-        json.entry("type", &TypeOf(value));
+        let ty = value.ty();
+        json.entry("value", &Typed(value, &ty));
+        json.entry("type", &ty);
         json.entry_if_some("sensitive", sensitive.then_some(true));
     })
 }

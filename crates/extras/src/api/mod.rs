@@ -29,7 +29,7 @@ impl ApiScenario {
             "apply" => Query::Apply,
             _ => Query::Picture,
         };
-        Ok(postcard::to_allocvec(&Request { scenario: self.0.without_state(), query })?)
+        Ok(postcard::to_allocvec(&Request::without_state(&self.0, query))?)
     }
 }
 

@@ -11,7 +11,7 @@ mod writer;
 
 pub use cursor::{Cursor, Error, ErrorKind, Next, elements, members};
 pub use read::{Reader, from_plain, from_typed};
-pub use types::{TypeOf, type_from_json};
+pub use types::type_from_json;
 pub(crate) use write::UNSAFE_IN_HTML;
 pub use write::{Plain, Typed, safe_in_html, to_plain, to_typed};
 pub use writer::{Each, Object, Pairs, Raw, ToJson, Writer, append, indented, to_text};

@@ -66,7 +66,7 @@ impl ToJson for Type {
 }
 
 /// Writes a value's type without building it.
-pub struct TypeOf<'a>(pub &'a Value);
+pub(super) struct TypeOf<'a>(pub &'a Value);
 
 impl ToJson for TypeOf<'_> {
     fn write(&self, json: &mut Writer) {

@@ -85,7 +85,7 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::error("Nested too deeply", detail).at(span).hint("Move a part into a local value.")
 }
 
-pub(super) fn repeated_argument(name: &str, span: Span) -> Diagnostic {
+pub fn repeated_argument(name: &str, span: Span) -> Diagnostic {
     Diagnostic::error("Argument set twice", format!("\"{name}\" already has a value here.")).at(span)
 }
 

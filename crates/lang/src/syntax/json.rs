@@ -45,9 +45,7 @@ fn lower(source: Source, json: &mut Cursor, depth: usize) -> Result<Expr, Fault>
             ExprKind::Literal(super::literal::number(json.raw()?, span(json)).map_err(Fault::Refused)?)
         }
         Next::String => string(json.string()?.into(), span(json)),
-        Next::Array => {
-            ExprKind::Tuple(json.array(|json| lower(source, json, depth + 1))?.into_iter().collect())
-        }
+        Next::Array => ExprKind::Tuple(json.array(|json| lower(source, json, depth + 1))?),
         Next::Object => {
             let (mut entries, mut done) = (Vec::new(), start);
             json.object(|json, key| {
@@ -59,7 +57,7 @@ fn lower(source: Source, json: &mut Cursor, depth: usize) -> Result<Expr, Fault>
                 done = json.offset();
                 Ok::<_, Fault>(())
             })?;
-            ExprKind::Object(entries.into_iter().collect())
+            ExprKind::Object(entries)
         }
     };
     Ok(Expr::new(kind, span(json)))

@@ -15,6 +15,7 @@ mod template;
 mod tree;
 
 pub use body::{Attribute, Block, Body, Content};
+pub use errors::repeated_argument;
 pub use json::parse_json_file;
 pub use tree::{BinaryOp, Call, Expr, ExprKind, For, Step, Traversal, UnaryOp};
 
@@ -33,8 +34,7 @@ pub fn parse_file(file: FileId, text: &str) -> Result<Body, Vec<Diagnostic>> {
     in_parts(source, &repaired).map_or_else(|| body(source, repaired), Ok)
 }
 
-/// hcl-rs's tree takes fifty times the room of its text. A part's tree fits the processor's cache, and the next part
-/// uses its memory again.
+/// hcl-rs's tree is many times the size of its text. Each part's tree uses the memory of the last again.
 fn in_parts(source: Source, repaired: &Repaired) -> Option<Body> {
     const PART_BYTES: usize = 8 << 10;
     let length = source.text.len();
