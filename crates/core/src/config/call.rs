@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use planwalk_lang::{Attribute, Diagnostic, Expr, Gather, Span, Str, Traversal};
 
-use super::escape;
-use super::reader::{Definition, Reader};
+use super::definition::Definition;
+use super::reader::Reader;
 use super::{ProviderName, Repetition};
+
+const META_ARGUMENTS: [&str; 7] =
+    ["source", "version", "count", "for_each", "depends_on", "providers", "ignore_nested_deprecations"];
 
 #[derive(Debug)]
 pub struct Call {
@@ -25,7 +28,7 @@ pub struct Call {
 
 impl Call {
     pub(super) fn read(definition: Definition, errors: &mut Vec<Diagnostic>) -> Option<Self> {
-        let mut reader = Reader::new(&definition, &[escape::BLOCK], errors);
+        let mut reader = Reader::of_own(&definition, errors);
         let source = reader.required("source");
         let version = reader.expr("version").map(|expr| expr.span());
         let repetition = Repetition::read(&mut reader);
@@ -33,7 +36,7 @@ impl Call {
         let providers =
             reader.expr("providers").map(|expr| read_providers(&expr, &mut reader)).unwrap_or_default();
         reader.flag("ignore_nested_deprecations");
-        reader.unescape();
+        let mut reader = Reader::of_arguments(&definition, &META_ARGUMENTS, errors);
         let arguments = reader.attributes.drain(..).map(|it| (it.name.clone(), it)).gather();
         reader.finish();
         let (name, header) = (definition.label(0), definition.block.header);

@@ -7,8 +7,9 @@ use indexmap::map::Entry;
 use planwalk_lang::{Block, Diagnostic, Span, Str};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::definition::Definition;
 use super::files::ModuleFile;
-use super::reader::{BlockTypes, Definition, Reader, check_names, labels_of};
+use super::reader::{BlockTypes, Reader, check_names, labels_of};
 use super::{
     ActionBlock, Call, Check, Import, ItemKind, Local, Moved, Name, Output, Provider, ProviderName, Removed,
     Resource, Settings, Variable,

@@ -1,13 +1,17 @@
 //! `provider` blocks, and which of them serves a resource.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use planwalk_lang::{Content, Diagnostic, Expr, PathStep, Str};
+use planwalk_lang::{Content, Diagnostic, Expr, Gather, PathStep, Str};
 
-use super::reader::{Definition, Reader};
+use super::definition::Definition;
+use super::reader::Reader;
 use super::{Config, ItemId, ItemKind, ModuleId, Name, Settings, escape};
 use crate::address::ModulePath;
 use crate::provider::{ProviderConfigAddr, ProviderSource};
+
+const META_ARGUMENTS: [&str; 2] = ["alias", "version"];
 
 /// `aws` or `aws.west`, as one module calls it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +24,8 @@ pub struct ProviderName {
 pub struct Provider {
     pub name: ProviderName,
     pub definition: Definition,
+    /// What is wrong with its arguments. Terraform minds only where the provider is used.
+    pub(crate) faults: Vec<Diagnostic>,
 }
 
 impl ProviderName {
@@ -46,10 +52,7 @@ impl ProviderName {
     }
 
     pub(super) fn of_block(definition: &Definition, errors: &mut Vec<Diagnostic>) -> Self {
-        Self {
-            local: definition.label(0),
-            alias: Reader::new(definition, &[], errors).optional_text("alias"),
-        }
+        Self { local: definition.label(0), alias: Reader::of_own(definition, errors).optional_text("alias") }
     }
 }
 
@@ -60,6 +63,7 @@ impl Provider {
         settings: &Settings,
         errors: &mut Vec<Diagnostic>,
     ) -> Self {
+        errors.extend(definition.second_escapes());
         let mut reader = Reader::new(&definition, &[escape::BLOCK], errors);
         for reserved in ["count", "for_each", "depends_on", "source"] {
             if let Some(attribute) = reader.take(reserved) {
@@ -70,20 +74,19 @@ impl Provider {
                 );
             }
         }
+        let mut faults = Vec::new();
+        let reader = Reader::of_arguments(&definition, &META_ARGUMENTS, &mut faults);
         // These two are known to have no arguments.
         let source = settings.provider_source(&name.local);
         if ["null", "terraform"].iter().any(|known| source.same_provider(&ProviderSource::implied(known))) {
-            reader.take("alias");
-            reader.take("version");
-            reader.unescape();
             reader.finish();
         }
-        Self { name, definition }
+        Self { name, definition, faults }
     }
 
     /// What the block says to the provider.
     pub fn arguments(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-        self.definition.arguments(&["alias", "version"], &[], block_labels)
+        self.definition.arguments(&META_ARGUMENTS, &[], block_labels)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -117,6 +120,24 @@ impl Config {
                 block,
             )),
         }
+    }
+
+    /// The provider blocks that no declaration uses. Objects in a state still may.
+    pub(crate) fn spare_providers(&self) -> BTreeSet<ItemId> {
+        // Which provider serves an action is not worked out, so any may.
+        if self.items.iter().any(|item| matches!(item.kind, ItemKind::Action(_))) {
+            return BTreeSet::new();
+        }
+        let mut spare: BTreeSet<_> = self.item_ids().filter(|id| self.provider(*id).is_some()).gather();
+        for (id, resource) in self.resources() {
+            if spare.is_empty() {
+                break;
+            }
+            if let Ok((_, Some(block))) = self.resolve_provider(self.item(id).module, &resource.provider) {
+                spare.remove(&block);
+            }
+        }
+        spare
     }
 
     /// A default configuration is inherited by its source, whatever each module calls it.

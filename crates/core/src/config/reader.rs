@@ -3,75 +3,12 @@
 use planwalk_lang::{
     Attribute, Block, Body, Content, Diagnostic, Expr, Span, Str, Traversal, Type, Value, evaluate_constant,
 };
-use rustc_hash::FxHashSet;
 
+use super::definition::Definition;
 use super::escape;
 
 /// The block types that may stand in a body, each with its number of labels.
 pub(crate) type BlockTypes = &'static [(&'static str, usize)];
-
-/// A block, and the blocks of override files that amend it.
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub block: Block,
-    pub overrides: Vec<Block>,
-}
-
-impl From<Block> for Definition {
-    fn from(block: Block) -> Self {
-        Self { block, overrides: Vec::new() }
-    }
-}
-
-impl Definition {
-    /// The merged body. An override replaces arguments by name and nested blocks by type, but amends `lifecycle`.
-    pub fn content(&self, block_labels: &dyn Fn(&str) -> Option<usize>) -> Content {
-        self.merged(&|body| body.content(block_labels))
-    }
-
-    /// What it says to a provider: all but Terraform's own arguments and blocks.
-    pub(super) fn arguments(
-        &self,
-        own_arguments: &[&str],
-        own_blocks: BlockTypes,
-        block_labels: &dyn Fn(&str) -> Option<usize>,
-    ) -> Content {
-        self.merged(&|body| {
-            let own_labels = |name: &str| labels_of(own_blocks, name);
-            let escape_labels = |name: &str| labels_of(&[escape::BLOCK], name);
-            let mut content =
-                body.content(|name| own_labels(name).or(escape_labels(name)).or_else(|| block_labels(name)));
-            content.attributes.retain(|attribute| !own_arguments.contains(&&*attribute.name));
-            content.blocks.retain(|block| own_labels(&block.kind).is_none());
-            escape::unescape(&mut content, block_labels);
-            content
-        })
-    }
-
-    fn merged(&self, read: &dyn Fn(&Body) -> Content) -> Content {
-        let mut merged = read(&self.block.body);
-        for layer in &self.overrides {
-            let top = read(&layer.body);
-            let names: FxHashSet<&str> = top.attributes.iter().map(|new| &*new.name).collect();
-            let types: FxHashSet<&str> = top.blocks.iter().map(produced_type).collect();
-            merged.attributes.retain(|old| !names.contains(&*old.name));
-            merged.blocks.retain(|old| &*old.kind == "lifecycle" || !types.contains(produced_type(old)));
-            merged.attributes.extend(top.attributes);
-            merged.blocks.extend(top.blocks);
-            merged.errors.extend(top.errors);
-        }
-        merged
-    }
-
-    pub(super) fn label(&self, at: usize) -> Str {
-        self.block.labels[at].0.clone()
-    }
-}
-
-/// A `dynamic` block counts as the type that it makes.
-fn produced_type(block: &Block) -> &str {
-    super::dynamic::made_type(block).unwrap_or(&block.kind)
-}
 
 pub(crate) struct Reader<'a> {
     pub attributes: Vec<Attribute>,
@@ -88,6 +25,25 @@ impl<'a> Reader<'a> {
     pub fn new(definition: &Definition, block_types: BlockTypes, errors: &'a mut Vec<Diagnostic>) -> Self {
         let content = definition.content(&|name| labels_of(block_types, name));
         Self::from_content(content, definition.block.header, block_types, errors)
+    }
+
+    /// For Terraform's own arguments. It leaves the faults of the body to a later reading.
+    pub fn of_own(definition: &Definition, errors: &'a mut Vec<Diagnostic>) -> Self {
+        let content = definition.content(&|name| labels_of(&[escape::BLOCK], name));
+        Self::from_content(Content { errors: Vec::new(), ..content }, definition.block.header, &[], errors)
+    }
+
+    /// For all but the `own` arguments, with the `_` block of each file opened.
+    pub fn of_arguments(
+        definition: &Definition,
+        own: &[&'static str],
+        errors: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        let content = definition.arguments(own, &[], &|_| None);
+        Self {
+            absent: own.into(),
+            ..Self::from_content(content, definition.block.header, &[escape::BLOCK], errors)
+        }
     }
 
     pub fn of_block(block: &Block, block_types: BlockTypes, errors: &'a mut Vec<Diagnostic>) -> Self {
@@ -126,7 +82,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Call it once Terraform's own arguments are taken.
+    /// For a block that no override amends. Call it once Terraform's own arguments are taken.
     pub fn unescape(&mut self) {
         let (attributes, blocks) = (std::mem::take(&mut self.attributes), std::mem::take(&mut self.blocks));
         let mut content = Content { attributes, blocks, ..Content::default() };

@@ -2,8 +2,9 @@
 
 use planwalk_lang::{Block, Body, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
 
+use super::definition::Definition;
 use super::provisioners::Provisioners;
-use super::reader::{BlockTypes, Definition, Reader, labels_of};
+use super::reader::{BlockTypes, Reader, labels_of};
 use super::{Condition, ProviderName};
 use crate::address::{Mode, ResourceName};
 

@@ -4,7 +4,8 @@ use planwalk_lang::{
     Block, Diagnostic, Expr, Span, Str, Traversal, Type, TypeConstraint, Value, evaluate_constant,
 };
 
-use super::reader::{Definition, Reader};
+use super::definition::Definition;
+use super::reader::Reader;
 
 /// A module call uses these for itself, so no variable can have them as its name.
 const RESERVED_VARIABLE_NAMES: [&str; 9] =

@@ -12,6 +12,7 @@ use super::{Frame, World};
 use crate::State;
 use crate::address::{Mode, ResourceName};
 use crate::config::{Config, ItemId, KeyedAddress, ProviderName, Resource};
+use crate::links::AttributeUse;
 use crate::provider::{
     Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage,
 };
@@ -66,8 +67,8 @@ impl Blocks {
         for (resource, (provider, _)) in resolved.values() {
             usages.of(&provider.source, &resource.name).blocks.push(Rc::clone(resource));
         }
-        for (id, name, rest, span) in &config.links.attribute_uses {
-            let (resource, (provider, _)) = &resolved[id];
+        for AttributeUse { resource, name, rest, span, .. } in &config.links.attribute_uses {
+            let (resource, (provider, _)) = &resolved[resource];
             usages.of(&provider.source, &resource.name).read_attributes.push((
                 name.clone(),
                 rest.clone(),
@@ -153,7 +154,9 @@ impl Blocks {
     }
 
     fn unknown_attributes(&self, config: &Config) -> impl Iterator<Item = Diagnostic> {
-        let read = config.links.attribute_uses.iter().map(|(item, name, _, span)| (*item, &**name, *span));
+        let read = (config.links.attribute_uses.iter())
+            .filter(|it| !config.links.spare_providers.contains_key(&it.user))
+            .map(|it| (it.resource, &*it.name, it.span));
         let ignored = config.resources().flat_map(|(item, resource)| {
             let paths = resource.lifecycle.ignore_changes.paths.iter();
             paths.filter_map(move |(path, span)| Some((item, path.first()?.name()?, *span)))

@@ -20,7 +20,10 @@ impl World<'_> {
                 }
                 ItemKind::Local(local) => self.frame(instance).evaluate(&local.expr)?,
                 ItemKind::Output(output) => self.output(instance, output)?,
-                ItemKind::Provider(provider) => self.provider(instance, provider)?,
+                ItemKind::Provider(provider) => match self.provider(instance, item, provider) {
+                    Err(_) if self.is_unused_provider(item) && !self.budget.is_exceeded() => continue,
+                    settings => settings?,
+                },
                 ItemKind::ModuleStart(call, child) => {
                     self.expand_call(instance, item, call, *child)?;
                     continue;
@@ -156,7 +159,16 @@ impl World<'_> {
         Ok(value.with_marks(Marks { sensitive: output.sensitive, ephemeral: output.ephemeral }))
     }
 
-    fn provider(&self, instance: InstanceId, provider: &Provider) -> Result<Value, Diagnostic> {
+    /// Terraform does not read such a block, so nothing in it can fail a run.
+    fn is_unused_provider(&self, item: ItemId) -> bool {
+        self.config.links.spare_providers.contains_key(&item)
+            && !self.values.leavers_providers.contains(&item)
+    }
+
+    fn provider(&self, instance: InstanceId, item: ItemId, provider: &Provider) -> Result<Value, Diagnostic> {
+        if let Some(fault) = self.config.links.spare_providers.get(&item).and_then(|faults| faults.first()) {
+            return Err(fault.clone());
+        }
         self.frame(instance).evaluate_freeform(&provider.arguments(&|_| None))
     }
 }

@@ -1,6 +1,7 @@
 //! The module instances of a run, and the values found in each so far.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use planwalk_lang::{Fields, Type, Value};
 
@@ -24,6 +25,8 @@ pub(crate) struct Values {
     named: Table<Value>,
     resources: Table<Members<Value>>,
     calls: Table<Members<InstanceId>>,
+    /// The provider blocks of the objects whose own blocks are gone.
+    pub leavers_providers: BTreeSet<ItemId>,
 }
 
 /// The instances of a resource or call. Their joint value is built once, however many read it.
@@ -55,6 +58,7 @@ impl Values {
             named: Table::default(),
             resources: Table::default(),
             calls: Table::default(),
+            leavers_providers: BTreeSet::new(),
         }
     }
 

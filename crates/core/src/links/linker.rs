@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::body;
 use super::faults::{check_context, check_import_provider, check_trigger, undeclared};
-use super::{Link, LinkKind, Links, Reference, Subject};
+use super::{AttributeUse, Link, LinkKind, Links, Reference, Subject};
 use crate::address::{Key, Mode, ResourceAddr};
 use crate::config::{Condition, Config, ItemId, ItemKind, ModuleId, Name, Repetition, Resource, dynamic};
 
@@ -15,9 +15,14 @@ pub(super) fn link(config: &Config) -> Result<Links, Vec<Diagnostic>> {
     for _ in &config.items {
         linker.links.graph.add_node(());
     }
+    let spare = config.spare_providers();
     for item in config.item_ids() {
         linker.link_to_module(item);
+        let earlier = linker.errors.len();
         linker.link_references(item);
+        if spare.contains(&item) {
+            linker.links.spare_providers.insert(item, linker.errors.split_off(earlier));
+        }
     }
     linker.link_imports();
     if linker.errors.is_empty() { Ok(linker.links) } else { Err(linker.errors) }
@@ -104,6 +109,7 @@ impl<'a> Linker<'a> {
             }
             ItemKind::Resource(resource) => self.link_resource(site, resource),
             ItemKind::Provider(provider) => {
+                self.errors.extend(provider.faults.iter().cloned());
                 self.all(site, &body::references(&provider.arguments(&dynamic::labels)))
             }
             ItemKind::Check(check) => self.conditions(site, &check.asserts),
@@ -232,7 +238,13 @@ impl<'a> Linker<'a> {
                 self.check_resource_use(site, resource, &key, attribute.is_some())?;
                 let steps = traversal.steps[reference.used..].iter().map(|(step, _)| step.clone());
                 let rest = steps.skip_while(|step| matches!(step, PathStep::Index(_))).skip(1);
-                let named = attribute.map(|name| (used, name.clone(), rest.collect(), traversal.span));
+                let named = attribute.map(|name| AttributeUse {
+                    user: site.user,
+                    resource: used,
+                    name: name.clone(),
+                    rest: rest.collect(),
+                    span: traversal.span,
+                });
                 self.links.attribute_uses.extend(named);
             }
             _ => {}

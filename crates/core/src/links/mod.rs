@@ -23,10 +23,22 @@ pub struct Links {
     pub graph: DiGraph<(), Link>,
     /// Every item, each after all that it uses.
     pub sorted: Vec<ItemId>,
-    /// Each place where a reference names an attribute of a resource, with the steps after it.
-    pub(crate) attribute_uses: Vec<(ItemId, Str, Vec<PathStep>, Span)>,
+    pub(crate) attribute_uses: Vec<AttributeUse>,
+    /// The provider blocks that no declaration uses, each with the faults that count once a state does.
+    pub(crate) spare_providers: BTreeMap<ItemId, Vec<Diagnostic>>,
     /// By resource, the places of its blocks among the root module's imports.
     pub imports: BTreeMap<ItemId, Vec<usize>>,
+}
+
+/// A place where a reference names an attribute of a resource.
+#[derive(Debug)]
+pub(crate) struct AttributeUse {
+    pub user: ItemId,
+    pub resource: ItemId,
+    pub name: Str,
+    /// The steps after the name.
+    pub rest: Vec<PathStep>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -45,9 +45,9 @@ impl Planner<'_> {
                 self.drop_data(address);
                 continue;
             }
-            if config.find_provider(&provider).is_none() {
-                return Err(provider_is_gone(&provider, resource));
-            }
+            let block =
+                config.find_provider(&provider).ok_or_else(|| provider_is_gone(&provider, resource))?;
+            self.world.values.to_mut().leavers_providers.extend(block);
             let resource_type = self.world.setting.blocks.type_of(&provider.source, &resource.name)?;
             let reason =
                 self.moves.origin_of(&address).map_or(Reason::NoResourceConfig, |_| Reason::NoMoveTarget);
