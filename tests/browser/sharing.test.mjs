@@ -92,6 +92,7 @@ it("links and exports leave sensitive values out, and show the same plan", async
 
   const link = await sharedLink(ui);
   assert.doesNotMatch(unpacked(link), /S3CR/);
+  assert.deepEqual(JSON.parse(file.buffer), JSON.parse(unpacked(link)));
   await open(ui, link);
   assert.deepEqual([await ui.summary(), await ui.startedSteps()], [summary, steps]);
 

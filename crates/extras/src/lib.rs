@@ -59,11 +59,11 @@ pub fn qr_code(input: &[u8]) -> Vec<u8> {
 /// The last part of the input is the engine's response to [`planwalk_view::Query::Picture`], still encoded.
 #[wasm_bindgen]
 pub fn export_as(input: &[u8]) -> Vec<u8> {
-    forward(input, |(format, scenario, response): (Format, Scenario, Vec<u8>)| {
+    forward(input, |(format, link, response): (Format, Link, Vec<u8>)| {
         let picture = match postcard::from_bytes(&response) {
             Ok(Response::Outcome(outcome)) => outcome.picture,
             _ => None,
         };
-        planwalk_share::export(format, &Link { scenario, ..Link::default() }, picture.as_ref())
+        planwalk_share::export(format, &link, picture.as_ref())
     })
 }

@@ -1,5 +1,5 @@
 use planwalk_share::{Format, Link};
-use planwalk_view::{Query, Scenario};
+use planwalk_view::Query;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -32,20 +32,20 @@ pub fn Exports(Props { link }: &Props) -> Html {
         let (host, link, refusal) = (host.clone(), link.clone(), refusal.setter());
         let onclick = Callback::from(move |_| {
             let (host, link, refusal) = (host.clone(), link.clone(), refusal.clone());
-            spawn_local(async move { refusal.set(download(&host, format, &link.scenario).await.err()) });
+            spawn_local(async move { refusal.set(download(&host, format, &link).await.err()) });
         });
         menu_item(title, detail, onclick)
     };
     html! { <><div class="exports">{for FORMATS.map(item)}</div>{refusal.as_deref().map(failure)}</> }
 }
 
-async fn download(host: &Host, format: Format, scenario: &Scenario) -> Attempt<()> {
+async fn download(host: &Host, format: Format, link: &Link) -> Attempt<()> {
     let response = if format.needs_picture() {
-        bytes_of(host.respond(None, scenario, &Query::Picture)).await?
+        bytes_of(host.respond(None, &link.scenario, &Query::Picture)).await?
     } else {
         Vec::new()
     };
-    let bytes: Vec<u8> = host.extra("export_as", &(format, scenario, response)).await?;
+    let bytes: Vec<u8> = host.extra("export_as", &(format, link, response)).await?;
     host.handover().download(format.file_name(), &bytes);
     Ok(())
 }
