@@ -15,6 +15,7 @@ use crate::shelf::Shelf;
 
 pub(crate) fn resource_type(name: &str, entry: Entry, shelf: &mut Shelf) -> Option<ResourceType> {
     Some(ResourceType {
+        release: shelf.release(),
         schema_version: entry.version,
         legacy: entry.legacy,
         unique: entry.unique.into_iter().map(names).collect(),

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use planwalk_core::address::Mode;
 use planwalk_core::provider::{ResourceType, Schema};
+use planwalk_lang::Str;
 
 use crate::describe;
 use crate::format::keyword;
@@ -20,6 +21,10 @@ pub(crate) struct Shelf {
 impl Shelf {
     pub fn new(text: Cow<'static, str>) -> Self {
         Self { text, types: BTreeMap::new(), blocks: BTreeMap::new() }
+    }
+
+    pub fn release(&self) -> Option<Str> {
+        serde_json::from_str::<&str>(find(&self.text, "!release")?).ok().map(Str::from)
     }
 
     pub fn type_names(&self, mode: Mode) -> Vec<String> {

@@ -90,6 +90,79 @@ fn an_argument_from_another_release_still_plans() {
 }
 
 #[test]
+fn a_constraint_that_shuts_out_the_catalogues_release_excuses_what_that_would_refuse() {
+    let bodies = [
+        "resource \"aws_subnet\" \"a\" {}",
+        "resource \"aws_vpc\" \"a\" {\n arn { part = 1 }\n}",
+        "resource \"aws_vpc\" \"a\" { arn = \"set\" }",
+        "resource \"aws_instance\" \"a\" { root_block_device = { size = 1 } }",
+        "resource \"aws_security_group\" \"a\" {\n ingress { port = 1 }\n}",
+    ];
+    for body in bodies {
+        let plans = |version: &str| {
+            let text = format!("terraform {{\n required_providers {{ aws = \"{version}\" }}\n}}\n{body}");
+            let config = Config::load(&Sources::in_memory([("main.tf", text)])).unwrap();
+            plan(&config, &State::default(), &Options::default(), &providers())
+        };
+        assert!(plans(">= 5.0").is_err(), "{body}");
+        let older = plans("~> 5.0").unwrap();
+        assert_eq!(summary(&older), "Create", "{body}");
+        assert_eq!(warnings(&older)[0], "The catalogue has another release of this provider");
+    }
+}
+
+#[test]
+fn a_providers_function_stops_a_plan_unless_it_only_feeds_a_condition() {
+    let text = |more: &str| {
+        format!(
+            r#"
+            terraform {{
+              required_providers {{ aws = {{}} }}
+            }}
+            variable "arn" {{
+              default = "a"
+              validation {{
+                condition     = can(provider::aws::arn_parse(var.arn))
+                error_message = "No ARN."
+              }}
+            }}
+            resource "terraform_data" "a" {{ {more} }}"#
+        )
+    };
+    let planned = plan_with(&text(""), &State::default(), &providers());
+    assert_eq!(warnings(&planned), ["A condition cannot be checked here"]);
+    let main = text("input = try(provider::aws::arn_parse(var.arn), null)");
+    let config = Config::load(&Sources::in_memory([("main.tf", main)])).unwrap();
+    let failure = plan(&config, &State::default(), &Options::default(), &providers()).unwrap_err();
+    assert_eq!(failure.diagnostics[0].summary, "Provider function");
+}
+
+#[test]
+fn actions_get_a_warning_where_terraform_may_plan_otherwise() {
+    let text = |release| {
+        format!(
+            r#"
+            action "local_command" "a" {{}}
+            resource "terraform_data" "a" {{
+              triggers_replace = {release}
+              lifecycle {{
+                action_trigger {{
+                  events  = [before_create]
+                  actions = [action.local_command.a]
+                }}
+              }}
+            }}"#
+        )
+    };
+    let state = applied(&text(1));
+    assert!(plan_with(&text(1), &state, &providers()).warnings.is_empty());
+    assert_eq!(
+        warnings(&plan_with(&text(2), &state, &providers())),
+        ["planwalk cannot know all that the actions of terraform_data.a do"]
+    );
+}
+
+#[test]
 fn an_older_state_lacks_defaults_and_has_other_types() {
     let state =
         stored("managed", "aws_vpc", json!({"id": "v", "cidr_block": "10.0.0.0/16", "owner_id": [{}]}));

@@ -280,6 +280,36 @@ fn what_a_provider_copies_from_a_secret_is_masked() {
 }
 
 #[test]
+fn a_sensitive_import_id_is_masked() {
+    let main = r#"
+        variable "key" { sensitive = true }
+        resource "terraform_data" "a" { input = "public" }
+        import {
+          to = terraform_data.a
+          id = var.key
+        }"#;
+    let folder = Folder::new(&[("main.tf", main)]);
+    let shown = |flags: &[&str]| folder.run(&[&["plan", "--var", "key=hunter1"], flags].concat()).out;
+    for flags in [&[][..], &["--json"]] {
+        let out = shown(flags);
+        assert!(out.contains("import") && !out.contains("hunter"), "{out}");
+        assert!(shown(&[flags, &["--show-sensitive"]].concat()).contains("hunter1"));
+    }
+}
+
+#[test]
+fn what_only_opentofu_takes_is_refused_with_the_way_to_plan_it() {
+    let encrypted = "terraform {\n  encryption {}\n}";
+    let keyed = "locals { at = 0 }\nimport {\n  to = terraform_data.server[local.at]\n  id = \"x\"\n}";
+    for more in [encrypted, keyed] {
+        let folder = Folder::new(&[("main.tf", SCALE_IN), ("more.tf", more)]);
+        let refused = folder.run(&["plan"]);
+        assert!(refused.status == 1 && refused.err.contains("--behaves-like opentofu"), "{}", refused.err);
+        assert_eq!(folder.run(&["plan", "--behaves-like", "opentofu"]).status, 0);
+    }
+}
+
+#[test]
 fn flags_that_match_nothing_get_a_warning() {
     let main = format!("{SCALE_IN}data \"acme_zone\" \"all\" {{}}\n");
     let folder = Folder::applied(&main, &[]);

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use crate::order::{self, Waits};
-use crate::recording::{self, Entries, Error, items, text};
+use crate::recording::{self, Entries, Error, Round, items, text};
 
 /// Attributes whose values a provider makes up.
 const INVENTED: [&str; 2] = ["id", "random"];
@@ -32,8 +32,14 @@ fn equal(a: &Value, b: &Value) -> bool {
     }
 }
 
+/// For a round that Terraform refused, against the status and the JSON of `plan`.
+pub fn refusal(expected: &Round, status: u8, plan: &Value) -> Vec<String> {
+    let found = recording::errors_of(items(&plan["diagnostics"]).iter().filter(|_| status == 1));
+    errors(expected.errors.as_deref().unwrap_or_default(), &found)
+}
+
 /// One error must be on the same line as one of Terraform's, or both must be cycles.
-pub(crate) fn errors(expected: &[Error], found: &[Error]) -> Vec<String> {
+fn errors(expected: &[Error], found: &[Error]) -> Vec<String> {
     let same = |a: &Error, b: &Error| {
         if a.summary == "Cycle" || b.summary == "Cycle" {
             a.summary == b.summary

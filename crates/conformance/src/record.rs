@@ -82,7 +82,7 @@ impl Workspace<'_> {
         plan.args(flags);
         if self.installed == calls {
             let planned = plan.output()?;
-            if planned.status.success() {
+            if !has_failed(&planned) {
                 return Ok(planned);
             }
         }
@@ -96,7 +96,7 @@ impl Workspace<'_> {
 
     fn round(&mut self, command: &Command) -> Result<Round> {
         let planned = self.plan(&command.flags)?;
-        if !planned.status.success() {
+        if has_failed(&planned) {
             return Ok(Round { errors: Some(logged_errors(&planned)?), ..Round::default() });
         }
         let plan: Value =
@@ -153,6 +153,11 @@ impl Workspace<'_> {
 
 fn logged_step(event: &Value) -> String {
     format!("{} {}", text(&event["hook"]["action"]), text(&event["hook"]["resource"]["addr"]))
+}
+
+/// With a faulty variable file, `plan` reports the error, goes on without the file, and exits with 0.
+fn has_failed(output: &Output) -> bool {
+    !output.status.success() || events(output).iter().any(|event| event["diagnostic"]["severity"] == "error")
 }
 
 fn logged_errors(output: &Output) -> Result<Vec<Error>> {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::case::{self, Command};
 use crate::compare;
-use crate::recording::{self, Entries, Recording, Round, items};
+use crate::recording::{self, Entries, Recording, Round};
 use crate::sandbox::Sandbox;
 
 /// Of all but the first, only actions and order are compared.
@@ -71,10 +71,8 @@ fn replay(case: &str, recording: &Recording, product: Product) -> Result<Vec<Str
 fn round(mut command: Command, prior: &Value, expected: &Round, product: Product) -> Result<Vec<String>> {
     let sandbox = sandbox(&command, prior)?;
     let (status, plan) = sandbox.plan(&command.flags)?;
-    let errors = recording::errors_of(items(&plan["diagnostics"]));
     let (Some(changes), Some(outputs)) = (&expected.changes, &expected.outputs) else {
-        let errors = if status == 1 { errors.as_slice() } else { &[] };
-        return Ok(compare::errors(expected.errors.as_deref().unwrap_or_default(), errors));
+        return Ok(compare::refusal(expected, status, &plan));
     };
     ensure!(status == 0, "unexpected errors: {}", plan["diagnostics"]);
 

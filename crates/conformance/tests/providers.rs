@@ -44,8 +44,8 @@ fn replay(path: &Path) -> Result<Vec<String>> {
 fn round(command: &Command, state: &str, expected: &Round) -> Result<Vec<String>> {
     let sandbox = Sandbox::new(&command.files, state)?;
     let (status, plan) = sandbox.plan(&command.flags)?;
+    let Some(changes) = &expected.changes else { return Ok(compare::refusal(expected, status, &plan)) };
     ensure!(status == 0, "unexpected errors: {}", plan["diagnostics"]);
-    let changes = expected.changes.as_ref().context("Terraform refused this round")?;
     let mut differences =
         compare::entries("change", &decisions(changes), &decisions(&recording::changes_of(&plan)));
     differences.extend(compare::entries(

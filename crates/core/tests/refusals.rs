@@ -157,3 +157,11 @@ fn a_state_holds_the_deepest_type_that_a_value_can_have() {
     let state = State::parse(text.as_bytes()).unwrap();
     assert_eq!(*state.objects().next().unwrap().2.attributes, *attributes);
 }
+
+#[test]
+fn a_state_that_is_nested_too_deeply_is_refused_with_the_limit() {
+    let value = "[".repeat(300) + &"]".repeat(300);
+    let text = format!(r#"{{"version": 4, "outputs": {{"o": {{"value": {value}, "type": "dynamic"}}}}}}"#);
+    let error = State::parse(text.as_bytes()).unwrap_err();
+    assert!(error.detail.contains("200 levels"), "{error:?}");
+}

@@ -18,7 +18,7 @@ mod value;
 pub use constraint::TypeConstraint;
 use convert::unify;
 pub use diagnostic::{Diagnostic, FileId, Severity, Span, nearest};
-pub use eval::{EmptyScope, Impure, Memo, Scope, evaluate, evaluate_constant};
+pub use eval::{EmptyScope, Impure, Memo, Scope, check_steps, evaluate, evaluate_constant};
 pub use gather::Gather;
 pub use limits::Budget;
 pub use number::Number;

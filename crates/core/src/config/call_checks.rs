@@ -23,19 +23,14 @@ pub(super) fn check_call(
         called.variables().filter(|it| it.default.is_none() && !call.arguments.contains_key(&it.name));
     errors.extend(missing.map(|variable| missing_argument(&variable.name, call.header)));
 
-    for alias in
-        called.settings.configuration_aliases.iter().filter(|alias| !call.providers.contains_key(alias))
+    for (alias, _) in
+        called.settings.configuration_aliases.iter().filter(|(alias, _)| !call.providers.contains_key(alias))
     {
         let error = Diagnostic::error(
             "Provider not passed",
             format!("The module needs a configuration for {alias}."),
         );
         errors.push(error.at(call.header).hint(format!("Add providers = {{ {alias} = … }}.")));
-    }
-    for import in &called.imports {
-        errors.push(
-            Diagnostic::error("Import inside a module", "Only the root module can import.").at(import.header),
-        );
     }
     check_own_providers(config, parent, call, called, errors);
 }

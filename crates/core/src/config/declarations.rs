@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::definition::Definition;
 use super::files::ModuleFile;
 use super::reader::{BlockTypes, Reader, check_names, labels_of};
+use super::refactoring::repeated_imports;
 use super::{
     ActionBlock, Call, Check, Import, ItemKind, Local, Moved, Name, Output, Provider, ProviderName, Removed,
     Resource, Settings, Variable,
@@ -78,6 +79,14 @@ impl Declarations {
         collector.finish()
     }
 
+    /// The faults that Terraform finds in it and OpenTofu does not.
+    pub(crate) fn opentofu_only(&self) -> impl Iterator<Item = Diagnostic> {
+        let encryption = self.settings.encryption.map(|header| {
+            Diagnostic::error("Unexpected block", "Terraform has no encryption block.").at(header)
+        });
+        encryption.into_iter().chain(self.imports.iter().filter_map(Import::free_key))
+    }
+
     pub fn variables(&self) -> impl Iterator<Item = &Rc<Variable>> {
         self.items.iter().filter_map(|item| if let ItemKind::Variable(it) = item { Some(it) } else { None })
     }
@@ -123,7 +132,10 @@ impl Collector<'_> {
         match self.named.entry(name) {
             Entry::Occupied(base) if is_override => {
                 let arguments = block.body.content(|_| None).attributes;
-                if let Some(found) = arguments.iter().find(|attribute| &*attribute.name == "depends_on") {
+                let depends_on = arguments.iter().find(|attribute| &*attribute.name == "depends_on");
+                if let Some(found) =
+                    depends_on.filter(|it| it.expr.as_list().is_none_or(|list| !list.is_empty()))
+                {
                     let detail = "An override file cannot set depends_on.";
                     self.errors.push(Diagnostic::error("Cannot be overridden", detail).at(found.span));
                 }
@@ -154,6 +166,7 @@ impl Collector<'_> {
 
     fn finish(self) -> Declarations {
         let Self { mut found, named, locals, errors } = self;
+        errors.extend(repeated_imports(&found.imports));
         let mut checked_data = FxHashSet::default();
         found.items.extend(locals.into_values().map(|local| ItemKind::Local(local.into())));
         for (name, definition) in &named {
@@ -167,9 +180,7 @@ impl Collector<'_> {
                 Name::Provider(it) => {
                     Some(ItemKind::Provider(Provider::read(it, definition, &found.settings, errors).into()))
                 }
-                Name::Action(kind, label) => {
-                    Some(ItemKind::Action(ActionBlock { kind, label, definition }.into()))
-                }
+                Name::Action(..) => Some(ItemKind::Action(ActionBlock::read(&definition, errors).into())),
                 Name::Check(label) => {
                     let (check, data) = Check::read(&definition, errors);
                     if let Some(block) = data {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use planwalk_lang::{Span, Str};
 
-use super::{ActionBlock, Call, Check, Local, ModuleId, Output, Provider, ProviderName, Resource, Variable};
+use super::{
+    ActionBlock, Call, Check, Condition, Local, ModuleId, Output, Provider, ProviderName, Resource, Variable,
+};
 use crate::address::{BlockAddr, ResourceName};
 
 /// An index into [`super::Config::items`], and a node of [`crate::links::Links`].
@@ -61,6 +63,17 @@ impl ItemKind {
         }
     }
 
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let lists: [&[Condition]; 2] = match self {
+            Self::Variable(it) => [&it.validations, &[]],
+            Self::Output(it) => [&it.preconditions, &[]],
+            Self::Resource(it) => [&it.lifecycle.preconditions, &it.lifecycle.postconditions],
+            Self::Check(it) => [&it.asserts, &[]],
+            _ => [&[], &[]],
+        };
+        lists.into_iter().flatten()
+    }
+
     /// The declaration's first line.
     pub fn span(&self) -> Span {
         match self {
@@ -70,7 +83,7 @@ impl ItemKind {
             Self::Resource(it) => it.header(),
             Self::Provider(it) => it.definition.block.header,
             Self::Check(it) => it.header,
-            Self::Action(it) => it.definition.block.header,
+            Self::Action(it) => it.header,
             Self::ModuleStart(it, _) | Self::ModuleEnd(it, _) => it.header,
         }
     }

@@ -54,6 +54,11 @@ impl KeyedAddress {
         Pattern::from_steps([&root].into_iter().chain(names))
     }
 
+    /// What it names, if none of its keys is computed.
+    pub fn literal(&self) -> Option<Pattern> {
+        Pattern::from_traversal(&self.resolve(|key| Err(not_an_address(key))).ok()?).ok()
+    }
+
     /// The plain traversal that it stands for, once `evaluate` has given its keys.
     pub fn resolve(
         &self,

@@ -165,8 +165,9 @@ impl Loader<'_> {
         match (local_folder(&self.config.module(parent).folder, source), call.version) {
             (Some(folder), None) => Ok(folder),
             (Some(_), Some(version)) => {
-                Err(Diagnostic::error("Version of a local module", "Only a registry has versions.")
-                    .at(version))
+                let detail = "Only a registry has versions.";
+                let hint = format!("Remove the version at {}.", self.config.sources.describe(version));
+                Err(Diagnostic::error("Version of a local module", detail).at(span).hint(hint))
             }
             (None, _) => self.installed_folder(path).ok_or_else(|| not_installed(call, source)),
         }

@@ -1,5 +1,6 @@
 //! The configuration: a tree of modules, their declarations, and the links between those.
 
+mod action;
 mod call;
 mod call_checks;
 mod constants;
@@ -19,10 +20,11 @@ mod refactoring;
 mod resource;
 mod settings;
 mod values;
-mod versions;
+pub(crate) mod versions;
 
 use std::rc::Rc;
 
+pub use action::ActionBlock;
 pub use call::Call;
 pub use declarations::{Declarations, resource_mode, top_level_labels};
 pub use definition::Definition;
@@ -31,8 +33,9 @@ pub use items::{Item, ItemId, ItemKind, Name};
 pub(crate) use keyed_address::KeyedAddress;
 use planwalk_lang::Str;
 pub use provider::{Provider, ProviderName};
+pub(crate) use provisioners::Provisioner;
 pub use refactoring::{Import, Moved, Removed};
-pub use resource::{ActionBlock, Flag, IgnoreChanges, Lifecycle, Repetition, Resource};
+pub use resource::{Flag, IgnoreChanges, Lifecycle, Repetition, Resource};
 use rustc_hash::FxHashMap;
 pub use settings::Settings;
 pub use values::{Check, Condition, Local, Output, Variable};

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use planwalk_lang::{Content, Diagnostic, Expr, Gather, PathStep, Str};
+use planwalk_lang::{Content, Diagnostic, Expr, Gather, PathStep, Span, Str};
+use rustc_hash::FxHashSet;
 
 use super::definition::Definition;
 use super::reader::Reader;
 use super::{Config, ItemId, ItemKind, ModuleId, Name, Settings, escape};
 use crate::address::ModulePath;
-use crate::provider::{ProviderConfigAddr, ProviderSource};
+use crate::provider::{ProviderConfigAddr, ProviderSource, builtin};
 
 const META_ARGUMENTS: [&str; 2] = ["alias", "version"];
 
@@ -48,12 +49,23 @@ impl ProviderName {
                 return None;
             }
         };
+        reader.keep(check_local_name(&traversal.root, reader.header))?;
         Some(Self { local: traversal.root, alias })
     }
 
     pub(super) fn of_block(definition: &Definition, errors: &mut Vec<Diagnostic>) -> Self {
         Self { local: definition.label(0), alias: Reader::of_own(definition, errors).optional_text("alias") }
     }
+}
+
+pub(super) fn check_local_name(name: &str, span: Span) -> Result<(), Diagnostic> {
+    if ProviderSource::is_part(name) && !name.contains(char::is_uppercase) {
+        return Ok(());
+    }
+    let detail = format!(
+        "\"{name}\" cannot name a provider. Use small letters and digits, with single dashes between."
+    );
+    Err(Diagnostic::error("Invalid provider name", detail).at(span))
 }
 
 impl Provider {
@@ -74,11 +86,21 @@ impl Provider {
                 );
             }
         }
+        for reserved in ["lifecycle", "locals"] {
+            for block in reader.blocks(reserved) {
+                reader.error(block.header, "Reserved block", format!("A provider cannot have {reserved}."));
+            }
+        }
+        reader.keep(check_local_name(&name.local, reader.header));
+        if let Some(alias) = name.alias.as_ref().filter(|alias| !planwalk_lang::is_identifier(alias)) {
+            reader.error(reader.header, "Invalid name", format!("\"{alias}\" cannot be an alias."));
+        }
+        if let Some(version) = reader.expr("version") {
+            super::settings::read_provider_version(&version, &mut reader);
+        }
         let mut faults = Vec::new();
         let reader = Reader::of_arguments(&definition, &META_ARGUMENTS, &mut faults);
-        // These two are known to have no arguments.
-        let source = settings.provider_source(&name.local);
-        if ["null", "terraform"].iter().any(|known| source.same_provider(&ProviderSource::implied(known))) {
+        if builtin::is_plain(&settings.provider_source(&name.local)) {
             reader.finish();
         }
         Self { name, definition, faults }
@@ -124,16 +146,17 @@ impl Config {
 
     /// The provider blocks that no declaration uses. Objects in a state still may.
     pub(crate) fn spare_providers(&self) -> BTreeSet<ItemId> {
-        // Which provider serves an action is not worked out, so any may.
-        if self.items.iter().any(|item| matches!(item.kind, ItemKind::Action(_))) {
-            return BTreeSet::new();
-        }
         let mut spare: BTreeSet<_> = self.item_ids().filter(|id| self.provider(*id).is_some()).gather();
-        for (id, resource) in self.resources() {
+        for item in &self.items {
             if spare.is_empty() {
                 break;
             }
-            if let Ok((_, Some(block))) = self.resolve_provider(self.item(id).module, &resource.provider) {
+            let name = match &item.kind {
+                ItemKind::Resource(resource) => &resource.provider,
+                ItemKind::Action(action) => &action.provider,
+                _ => continue,
+            };
+            if let Ok((_, Some(block))) = self.resolve_provider(item.module, name) {
                 spare.remove(&block);
             }
         }
@@ -152,6 +175,16 @@ impl Config {
             }
         }
         Ok((ProviderConfigAddr { module: ModulePath::default(), source, alias: None }, None))
+    }
+
+    /// Each version that a module asks of a provider, once.
+    pub(crate) fn version_constraints(&self) -> Vec<(ProviderSource, (Str, Span))> {
+        let mut seen = FxHashSet::default();
+        let settings = self.modules.iter().map(|module| &module.declarations.settings);
+        let all = settings.flat_map(|it| {
+            it.provider_versions.iter().map(|(local, wanted)| (it.provider_source(local), wanted.clone()))
+        });
+        all.filter(|(source, (text, _))| seen.insert((source.clone(), text.clone()))).collect()
     }
 
     /// The block behind a provider that a state names: `Some(None)` for a default that needs no block.

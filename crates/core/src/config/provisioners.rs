@@ -1,15 +1,26 @@
 //! `provisioner` and `connection` blocks. They are checked and give references, and are never run.
 
-use planwalk_lang::{Block, Diagnostic, Expr, Span, Traversal};
+use planwalk_lang::{Block, Diagnostic, Expr, Span, Traversal, Type};
 
 use super::escape;
-use super::reader::Reader;
+use super::reader::{Reader, missing_argument};
 
-/// Each provisioner that Terraform has, with its required and its optional arguments.
-const PROVISIONERS: [(&str, &str, &str); 3] = [
-    ("file", "destination", "source content"),
-    ("local-exec", "command", "interpreter working_dir environment quiet"),
-    ("remote-exec", "", "inline script scripts"),
+struct Kind {
+    name: &'static str,
+    required: &'static str,
+    optional: &'static str,
+    exactly_one_of: &'static str,
+}
+
+const KINDS: [Kind; 3] = [
+    Kind { name: "file", required: "destination", optional: "", exactly_one_of: "source content" },
+    Kind {
+        name: "local-exec",
+        required: "command",
+        optional: "interpreter working_dir environment quiet",
+        exactly_one_of: "",
+    },
+    Kind { name: "remote-exec", required: "", optional: "", exactly_one_of: "inline script scripts" },
 ];
 
 const CONNECTION_ARGUMENTS: &str = "host type user password port timeout script_path target_platform \
@@ -17,76 +28,113 @@ const CONNECTION_ARGUMENTS: &str = "host type user password port timeout script_
     proxy_user_password bastion_host bastion_host_key bastion_port bastion_user bastion_password \
     bastion_private_key bastion_certificate https insecure cacert use_ntlm";
 
-/// What is left to know of a block's provisioners once they are checked.
-pub(super) struct Provisioners {
-    /// Of those that run on create. Those that run on destroy may refer to nothing else.
-    pub expressions: Vec<Expr>,
-    /// The headers of those that run on create.
-    pub on_create: Vec<Span>,
+#[derive(Debug, Default)]
+pub(crate) struct Provisioners {
+    pub all: Vec<Provisioner>,
+    /// The block's own `connection`. Its references order steps even where no provisioner uses it.
+    pub connection: Option<Connection>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Provisioner {
+    pub header: Span,
+    pub on_destroy: bool,
+    /// Its own, and those of the connection that it ends up with.
+    pub arguments: Vec<Argument>,
+    /// The names of which exactly one must be set, with spaces between them.
+    pub exactly_one_of: &'static str,
+}
+
+#[derive(Debug)]
+pub(crate) struct Connection {
+    pub header: Span,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub name: &'static str,
+    pub expr: Expr,
 }
 
 impl Provisioners {
-    pub fn read(outer: &mut Reader) -> Self {
+    pub(super) fn read(outer: &mut Reader) -> Self {
         let blocks = outer.blocks("provisioner");
         // A connection that no provisioner uses is not checked.
         let mut unchecked = Vec::new();
-        let shared = only_connection(outer).map_or_else(Vec::new, |connection| {
-            read_connection(&connection, if blocks.is_empty() { &mut unchecked } else { outer.errors })
+        let connection = outer.only_block("connection").map(|block| {
+            Connection::read(&block, if blocks.is_empty() { &mut unchecked } else { outer.errors })
         });
-        let mut found = Self { expressions: shared.clone(), on_create: Vec::new() };
-        for block in blocks {
-            let (on_destroy, own) = read_provisioner(&block, outer.errors);
-            if on_destroy {
-                check_destroy_references(own.iter().chain(&shared), outer);
-            } else {
-                found.expressions.extend(own);
-                found.on_create.push(block.header);
+        let read = |block| Provisioner::read(block, connection.as_ref(), outer.errors);
+        Self { all: blocks.iter().filter_map(read).collect(), connection }
+    }
+}
+
+impl Provisioner {
+    fn read(block: &Block, shared: Option<&Connection>, errors: &mut Vec<Diagnostic>) -> Option<Self> {
+        let mut reader = Reader::of_block(block, &[("connection", 0), escape::BLOCK], errors);
+        let Some(kind) = KINDS.iter().find(|kind| *kind.name == *block.labels[0].0) else {
+            let detail = "Terraform has file, local-exec and remote-exec.";
+            reader.error(block.header, "Unknown provisioner", detail);
+            return None;
+        };
+        let on_destroy = keyword(&mut reader, "when", ["create", "destroy"]) == Some("destroy");
+        keyword(&mut reader, "on_failure", ["continue", "fail"]);
+        let own = reader.only_block("connection").map(|block| Connection::read(&block, reader.errors));
+        reader.unescape();
+        let required = |name| Some(Argument { name, expr: reader.required(name)? });
+        let mut arguments: Vec<_> = kind.required.split_whitespace().filter_map(required).collect();
+        arguments.extend(take_arguments(&mut reader, kind.optional));
+        arguments.extend(take_arguments(&mut reader, kind.exactly_one_of));
+
+        let connections: Vec<&Connection> = own.iter().chain(shared).collect();
+        let offered: Vec<&Argument> = connections.iter().flat_map(|it| &it.arguments).collect();
+        if on_destroy {
+            check_destroy_references(arguments.iter().chain(offered.iter().copied()), &mut reader);
+        }
+        if let Some(last) = connections.last().filter(|_| offered.iter().all(|it| it.name != "host")) {
+            reader.errors.push(missing_argument("host", last.header));
+        }
+        for argument in offered {
+            if arguments.iter().all(|taken| taken.name != argument.name) {
+                arguments.push(argument.clone());
             }
         }
-        found
+        reader.finish();
+        Some(Self { header: block.header, on_destroy, arguments, exactly_one_of: kind.exactly_one_of })
     }
 }
 
-fn check_destroy_references<'a>(expressions: impl Iterator<Item = &'a Expr>, outer: &mut Reader) {
-    for reference in expressions.flat_map(Expr::references).filter(|it| !outlives_configuration(it)) {
+impl Connection {
+    fn read(block: &Block, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut reader = Reader::of_block(block, &[], errors);
+        let arguments = take_arguments(&mut reader, CONNECTION_ARGUMENTS);
+        reader.finish();
+        Self { header: block.header, arguments }
+    }
+}
+
+impl Argument {
+    pub fn ty(&self) -> Type {
+        match self.name {
+            "interpreter" | "inline" | "scripts" => Type::list(Type::String),
+            "environment" => Type::map(Type::String),
+            "quiet" | "agent" | "https" | "insecure" | "use_ntlm" => Type::Bool,
+            "port" | "proxy_port" | "bastion_port" => Type::Number,
+            _ => Type::String,
+        }
+    }
+}
+
+fn take_arguments(reader: &mut Reader, names: &'static str) -> Vec<Argument> {
+    names.split_whitespace().filter_map(|name| Some(Argument { name, expr: reader.expr(name)? })).collect()
+}
+
+fn check_destroy_references<'a>(arguments: impl Iterator<Item = &'a Argument>, reader: &mut Reader) {
+    for reference in arguments.flat_map(|it| it.expr.references()).filter(|it| !outlives_configuration(it)) {
         let detail = "A provisioner that runs on destroy can use only self, count.index and each.key.";
-        outer.error(reference.span, "Reference in a destroy provisioner", detail);
+        reader.error(reference.span, "Reference in a destroy provisioner", detail);
     }
-}
-
-/// Whether it runs on destroy, and its expressions.
-fn read_provisioner(block: &Block, errors: &mut Vec<Diagnostic>) -> (bool, Vec<Expr>) {
-    let mut reader = Reader::of_block(block, &[("connection", 0), escape::BLOCK], errors);
-    let Some((_, required, optional)) = PROVISIONERS.iter().find(|(name, ..)| **name == *block.labels[0].0)
-    else {
-        reader.error(block.header, "Unknown provisioner", "Terraform has file, local-exec and remote-exec.");
-        return (false, Vec::new());
-    };
-    let on_destroy = keyword(&mut reader, "when", ["create", "destroy"]) == Some("destroy");
-    keyword(&mut reader, "on_failure", ["continue", "fail"]);
-    let mut expressions =
-        only_connection(&mut reader).map_or_else(Vec::new, |it| read_connection(&it, reader.errors));
-    reader.unescape();
-    expressions.extend(required.split_whitespace().filter_map(|name| reader.required(name)));
-    expressions.extend(optional.split_whitespace().filter_map(|name| reader.expr(name)));
-    reader.finish();
-    (on_destroy, expressions)
-}
-
-fn only_connection(outer: &mut Reader) -> Option<Block> {
-    let mut blocks = outer.blocks("connection").into_iter();
-    let first = blocks.next();
-    if let Some(second) = blocks.next() {
-        outer.error(second.header, "Second connection block", "Only one can stand here.");
-    }
-    first
-}
-
-fn read_connection(block: &Block, errors: &mut Vec<Diagnostic>) -> Vec<Expr> {
-    let mut reader = Reader::of_block(block, &[], errors);
-    let expressions = CONNECTION_ARGUMENTS.split_whitespace().filter_map(|name| reader.expr(name)).collect();
-    reader.finish();
-    expressions
 }
 
 fn outlives_configuration(reference: &Traversal) -> bool {

@@ -175,6 +175,15 @@ impl<'a> Reader<'a> {
         self.blocks.extract_if(.., |block| &*block.kind == kind).collect()
     }
 
+    pub fn only_block(&mut self, kind: &str) -> Option<Block> {
+        let mut blocks = self.blocks(kind).into_iter();
+        let first = blocks.next();
+        if let Some(second) = blocks.next() {
+            self.error(second.header, &format!("Second {kind} block"), "Only one can stand here.");
+        }
+        first
+    }
+
     pub fn known_blocks(&mut self) -> Vec<Block> {
         self.blocks.extract_if(.., |block| labels_of(self.block_types, &block.kind).is_some()).collect()
     }

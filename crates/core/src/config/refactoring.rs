@@ -1,6 +1,7 @@
 //! `moved`, `removed` and `import` blocks.
 
 use planwalk_lang::{Block, Diagnostic, Expr, Span};
+use rustc_hash::FxHashSet;
 
 use super::provisioners::Provisioners;
 use super::reader::Reader;
@@ -55,17 +56,24 @@ impl Removed {
         let mut destroy = true;
         for lifecycle in reader.blocks("lifecycle") {
             let mut inner = Reader::of_block(&lifecycle, &[], reader.errors);
-            destroy = inner.flag("destroy").is_none_or(|flag| flag.value);
+            destroy = inner.flag("destroy").map_or(destroy, |flag| flag.value);
             inner.finish();
         }
-        for header in Provisioners::read(&mut reader).on_create {
+        let provisioners = Provisioners::read(&mut reader);
+        for provisioner in provisioners.all.iter().filter(|it| !it.on_destroy) {
             reader.error(
-                header,
+                provisioner.header,
                 "Provisioner that never runs",
                 "In a removed block, it needs when = destroy.",
             );
         }
         if let Some((from, span)) = &from {
+            let hooks = provisioners.all.iter().map(|it| it.header);
+            let hooks = hooks.chain(provisioners.connection.iter().map(|it| it.header));
+            for header in hooks.filter(|_| from.resource.is_none()) {
+                let detail = "Only the removed block of a resource has provisioners and a connection.";
+                reader.error(header, "Provisioner for a module", detail);
+            }
             if from.has_keys() {
                 let detail = "A removed block names a whole resource or module, without instance keys.";
                 let hint =
@@ -110,7 +118,28 @@ impl Import {
         Some(Self { header: block.header, to: to?, id, identity, for_each, provider })
     }
 
+    /// A key in `to` that needs more than `each` to be worked out.
+    pub(super) fn free_key(&self) -> Option<Diagnostic> {
+        let is_free = |key: &&Expr| {
+            self.for_each.is_none()
+                || key.find_call(&|_| true).is_some()
+                || key.references().iter().any(|it| &*it.root != "each")
+        };
+        let detail = "A key in an import's address is a literal or, with for_each, is made from each with no function.";
+        Some(Diagnostic::error("Invalid instance key", detail).at(self.to.keys().find(is_free)?.span()))
+    }
+
     pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.id.iter().chain(&self.identity).chain(&self.for_each).chain(self.to.keys())
     }
+}
+
+/// Only addresses that are written out count. Of computed ones that meet, the last wins.
+pub(super) fn repeated_imports(imports: &[Import]) -> impl Iterator<Item = Diagnostic> {
+    let mut seen = FxHashSet::default();
+    imports.iter().filter_map(move |import| {
+        let address = import.to.literal()?;
+        let detail = format!("Another import already points at {address}.");
+        (!seen.insert(address)).then(|| Diagnostic::error("Imported twice", detail).at(import.to.span))
+    })
 }

@@ -1,7 +1,8 @@
-//! `resource`, `data`, `ephemeral` and `action` blocks: the parts that do not depend on their type.
+//! `resource`, `data` and `ephemeral` blocks: the parts that do not depend on their type.
 
 use planwalk_lang::{Block, Body, Content, Diagnostic, Expr, PathStep, Span, Str, Traversal};
 
+use super::action::ActionTrigger;
 use super::definition::Definition;
 use super::provisioners::Provisioners;
 use super::reader::{BlockTypes, Reader, labels_of};
@@ -22,8 +23,7 @@ pub struct Resource {
     pub(crate) provider_span: Span,
     pub depends_on: Vec<Traversal>,
     pub lifecycle: Lifecycle,
-    /// The expressions of provisioners, connections and action triggers. None of those is ever run.
-    pub(crate) hooks: Vec<Expr>,
+    pub(crate) provisioners: Provisioners,
     /// The `check` block that it stands in.
     pub check: Option<Str>,
 }
@@ -42,6 +42,7 @@ pub struct Lifecycle {
     pub prevent_destroy: Option<Flag>,
     pub ignore_changes: IgnoreChanges,
     pub replace_triggered_by: Vec<Expr>,
+    pub(crate) action_triggers: Vec<ActionTrigger>,
     pub preconditions: Vec<Condition>,
     pub postconditions: Vec<Condition>,
 }
@@ -56,13 +57,6 @@ pub struct Flag {
 pub struct IgnoreChanges {
     pub all: bool,
     pub paths: Vec<(Vec<PathStep>, Span)>,
-}
-
-#[derive(Debug)]
-pub struct ActionBlock {
-    pub kind: Str,
-    pub label: Str,
-    pub definition: Definition,
 }
 
 impl Resource {
@@ -81,11 +75,12 @@ impl Resource {
         let chosen = reader.expr("provider");
         let provider = chosen.as_ref().and_then(|expr| ProviderName::read(expr, &mut reader));
         let depends_on = reader.depends_on();
-        let mut hooks = Vec::new();
-        let lifecycle = Lifecycle::read(&definition, mode, &mut reader, &mut hooks);
-        if mode == Mode::Managed {
-            hooks.extend(Provisioners::read(&mut reader).expressions);
+        let lifecycle = Lifecycle::read(&definition, mode, &mut reader);
+        if let (Some(_), Some(block)) = (&check, &lifecycle.block) {
+            reader.error(block.header, "Lifecycle in a check", "Write its conditions as assert blocks.");
         }
+        let provisioners =
+            if mode == Mode::Managed { Provisioners::read(&mut reader) } else { Provisioners::default() };
         Self {
             provider: provider.unwrap_or_else(|| ProviderName::implied_by(&name.kind)),
             provider_span: chosen.map_or(definition.block.header, |expr| expr.span()),
@@ -94,7 +89,7 @@ impl Resource {
             repetition,
             depends_on,
             lifecycle,
-            hooks,
+            provisioners,
             check,
         }
     }
@@ -114,19 +109,9 @@ impl Resource {
         self.lifecycle.create_before_destroy.is_some_and(|flag| flag.value)
     }
 
-    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.lifecycle.preconditions.iter().chain(&self.lifecycle.postconditions)
-    }
-}
-
-impl ActionBlock {
-    /// Its `count` or `for_each`, and all else that may hold references.
-    pub(crate) fn parts(&self) -> (Repetition, Content) {
-        let mut content = self.definition.content(&|name| (name == "config").then_some(0));
-        content.take("provider");
-        let count = content.take("count").map(Repetition::Count);
-        let for_each = content.take("for_each").map(Repetition::ForEach);
-        (count.or(for_each).unwrap_or(Repetition::Single), content)
+    /// Whether it has expressions that a plan does not evaluate, and only validation does.
+    pub(crate) fn has_hooks(&self) -> bool {
+        !self.provisioners.all.is_empty() || !self.lifecycle.action_triggers.is_empty()
     }
 }
 
@@ -159,14 +144,14 @@ impl Repetition {
 }
 
 impl Lifecycle {
-    fn read(owner: &Definition, mode: Mode, outer: &mut Reader, hooks: &mut Vec<Expr>) -> Self {
+    fn read(owner: &Definition, mode: Mode, outer: &mut Reader) -> Self {
         let mut blocks = outer.blocks("lifecycle").into_iter();
         let Some(block) = blocks.next() else { return Self::default() };
         let definition = Definition { block, overrides: blocks.map(amendment).collect() };
-        let same_file = |other: &&Block| other.header.file == definition.block.header.file;
-        if let Some(second) = definition.overrides.iter().find(same_file) {
-            let detail = format!("A {} block can have only one.", owner.block.kind);
-            outer.error(second.header, "Second lifecycle block", detail);
+        if !definition.overrides.is_empty() {
+            for layer in [&owner.block].into_iter().chain(&owner.overrides) {
+                Reader::of_block(layer, META_BLOCKS, outer.errors).only_block("lifecycle");
+            }
         }
         let mut reader = Reader::new(&definition, LIFECYCLE_BLOCKS, outer.errors);
         let mut lifecycle = Self {
@@ -184,11 +169,9 @@ impl Lifecycle {
                 .iter()
                 .filter_map(|it| reader.keep(it.as_native()))
                 .collect();
-            for trigger in reader.blocks("action_trigger") {
-                let arguments = trigger.body.content(|_| None).attributes;
-                let referring = arguments.iter().filter(|attribute| &*attribute.name != "events");
-                hooks.extend(referring.map(|attribute| attribute.expr.clone()));
-            }
+            let triggers = reader.blocks("action_trigger");
+            lifecycle.action_triggers =
+                triggers.iter().map(|it| ActionTrigger::read(it, reader.errors)).collect();
         }
         reader.finish();
         lifecycle

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::{Attribute, Block, Diagnostic, Span, Str, evaluate_constant};
+use planwalk_lang::{Attribute, Block, Diagnostic, Expr, Span, Str, evaluate_constant};
 
 use super::ProviderName;
+use super::provider::check_local_name;
 use super::reader::{BlockTypes, Reader};
-use super::versions::meets;
+use super::versions::{is_provider_constraint, meets};
 use crate::TERRAFORM_VERSION;
 use crate::provider::ProviderSource;
 
@@ -16,11 +17,14 @@ const BLOCKS: BlockTypes =
 #[derive(Debug, Default)]
 pub struct Settings {
     pub required_providers: BTreeMap<Str, ProviderSource>,
+    pub(crate) provider_versions: BTreeMap<Str, (Str, Span)>,
     /// The aliased providers that a caller must pass in.
-    pub configuration_aliases: Vec<ProviderName>,
+    pub configuration_aliases: Vec<(ProviderName, Span)>,
     required_versions: Vec<(Str, Span)>,
     /// The kind of `backend`, or `cloud`, and where it is set.
     pub backend: Option<(Str, Span)>,
+    pub(crate) provider_meta: BTreeMap<Str, Span>,
+    pub(super) encryption: Option<Span>,
     has_required_providers: bool,
 }
 
@@ -67,6 +71,10 @@ impl Settings {
             }
             inner.finish();
         }
+        for nested in reader.blocks("provider_meta") {
+            self.add_provider_meta(&nested, is_override, reader.errors);
+        }
+        self.encryption = reader.blocks("encryption").first().map(|it| it.header).or(self.encryption);
         for nested in
             reader.known_blocks().iter().filter(|nested| matches!(&*nested.kind, "backend" | "cloud"))
         {
@@ -79,36 +87,87 @@ impl Settings {
                 );
             }
         }
-        reader.take("experiments");
-        reader.take("language");
+        read_language(&mut reader);
         reader.finish();
+    }
+
+    fn add_provider_meta(&mut self, block: &Block, is_override: bool, errors: &mut Vec<Diagnostic>) {
+        let mut reader = Reader::of_block(block, &[], errors);
+        let name = &block.labels[0].0;
+        reader.keep(check_local_name(name, block.header));
+        if self.provider_meta.insert(name.clone(), block.header).is_some() && !is_override {
+            reader.error(block.header, "Second provider_meta block", "A provider can have only one.");
+        }
+        for attribute in std::mem::take(&mut reader.attributes) {
+            reader.keep(evaluate_constant(&attribute.expr));
+        }
     }
 
     fn require(&mut self, requirement: &Attribute, reader: &mut Reader) {
         let mut source = ProviderSource::implied(&requirement.name);
-        let pairs = requirement.expr.as_map();
+        let (pairs, mut version) = (requirement.expr.as_map(), None);
+        reader.keep(check_local_name(&requirement.name, requirement.name_span));
         if pairs.is_none() {
-            reader.text(&requirement.expr);
+            version = read_provider_version(&requirement.expr, reader);
         }
         for (key, value) in pairs.iter().flat_map(|pairs| pairs.iter()) {
             match evaluate_constant(key).ok().as_ref().and_then(|key| key.as_str()) {
-                Some("version") => drop(reader.text(value)),
-                Some("source") => match reader.text(value).map(|text| text.parse()) {
+                Some("version") if is_text(value, reader) => version = read_provider_version(value, reader),
+                Some("source") if is_text(value, reader) => match reader.text(value).map(|text| text.parse())
+                {
                     Some(Ok(parsed)) => source = parsed,
                     Some(Err(why)) => reader.error(value.span(), "Invalid provider source", why),
                     None => {}
                 },
                 Some("configuration_aliases") => {
-                    let aliases = reader.list_of("configuration_aliases", value);
-                    self.configuration_aliases
-                        .extend(aliases.iter().filter_map(|it| ProviderName::read(it, reader)));
+                    for expr in reader.list_of("configuration_aliases", value) {
+                        let alias = ProviderName::read(&expr, reader);
+                        if alias.as_ref().is_some_and(|alias| alias.local != requirement.name) {
+                            let detail = format!("An alias here starts with {}.", requirement.name);
+                            reader.error(expr.span(), "Alias of another provider", detail);
+                        }
+                        self.configuration_aliases.extend(alias.map(|alias| (alias, expr.span())));
+                    }
                 }
+                Some("version" | "source") => {}
                 _ => {
                     let detail = "A provider requirement has source, version and configuration_aliases.";
                     reader.error(key.span(), "Unexpected argument", detail);
                 }
             }
         }
+        self.provider_versions.remove(&requirement.name);
+        self.provider_versions.extend(version.map(|version| (requirement.name.clone(), version)));
         self.required_providers.insert(requirement.name.clone(), source);
+    }
+}
+
+/// Reports what only converts to a string, too.
+fn is_text(expr: &Expr, reader: &mut Reader) -> bool {
+    let Some(value) = reader.keep(evaluate_constant(expr)) else { return false };
+    if value.as_str().is_none() {
+        reader.error(expr.span(), "Unsuitable value", "It must be a string in quotes.");
+    }
+    value.as_str().is_some()
+}
+
+pub(super) fn read_provider_version(expr: &Expr, reader: &mut Reader) -> Option<(Str, Span)> {
+    let text = reader.text(expr)?;
+    if !is_provider_constraint(&text) {
+        reader.error(expr.span(), "Invalid version constraint", "Write it like \">= 5.0, < 7.0\".");
+    }
+    Some((text, expr.span()))
+}
+
+fn read_language(reader: &mut Reader) {
+    if let Some(experiments) = reader.take("experiments") {
+        reader.error(
+            experiments.name_span,
+            "Experiments",
+            "Only alpha builds of Terraform take experiments.",
+        );
+    }
+    if let Some(edition) = reader.expr("language").filter(|it| it.as_keyword().as_deref() != Some("TF2021")) {
+        reader.error(edition.span(), "Unknown language edition", "The only one is TF2021, without quotes.");
     }
 }

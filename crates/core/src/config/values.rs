@@ -1,15 +1,25 @@
 //! Variables, locals, outputs, checks, and the conditions that they carry.
 
 use planwalk_lang::{
-    Block, Diagnostic, Expr, Span, Str, Traversal, Type, TypeConstraint, Value, evaluate_constant,
+    Block, Call, Diagnostic, Expr, Span, Str, Traversal, Type, TypeConstraint, Value, evaluate_constant,
 };
 
 use super::definition::Definition;
 use super::reader::Reader;
 
 /// A module call uses these for itself, so no variable can have them as its name.
-const RESERVED_VARIABLE_NAMES: [&str; 9] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals", "provider"];
+const RESERVED_VARIABLE_NAMES: [&str; 10] = [
+    "source",
+    "version",
+    "providers",
+    "count",
+    "for_each",
+    "lifecycle",
+    "depends_on",
+    "locals",
+    "provider",
+    "_",
+];
 
 #[derive(Debug)]
 pub struct Variable {
@@ -40,6 +50,7 @@ pub struct Output {
     pub constraint: Option<TypeConstraint>,
     pub sensitive: bool,
     pub ephemeral: bool,
+    pub deprecated: Option<Span>,
     pub depends_on: Vec<Traversal>,
     pub preconditions: Vec<Condition>,
 }
@@ -57,6 +68,8 @@ pub struct Condition {
     pub header: Span,
     pub test: Expr,
     pub message: Expr,
+    /// A call in it that only a provider can answer. Such a condition is taken to hold.
+    pub(crate) provider_call: Option<Span>,
 }
 
 impl Variable {
@@ -129,7 +142,7 @@ impl Output {
     pub(super) fn read(definition: &Definition, errors: &mut Vec<Diagnostic>) -> Option<Self> {
         let mut reader = Reader::new(definition, &[("precondition", 0)], errors);
         reader.optional_text("description");
-        reader.optional_text("deprecated");
+        let deprecated = reader.expr("deprecated").and_then(|expr| reader.text(&expr).map(|_| expr.span()));
         let expr = reader.required("value");
         let constraint = read_type(&mut reader);
         let (sensitive, ephemeral) = (reader.is_set("sensitive"), reader.is_set("ephemeral"));
@@ -137,7 +150,17 @@ impl Output {
         let preconditions = Condition::read_all(&mut reader, "precondition");
         reader.finish();
         let (name, header) = (definition.label(0), definition.block.header);
-        Some(Self { name, header, expr: expr?, constraint, sensitive, ephemeral, depends_on, preconditions })
+        Some(Self {
+            name,
+            header,
+            expr: expr?,
+            constraint,
+            sensitive,
+            ephemeral,
+            deprecated,
+            depends_on,
+            preconditions,
+        })
     }
 }
 
@@ -146,17 +169,13 @@ impl Check {
     pub(super) fn read(definition: &Definition, errors: &mut Vec<Diagnostic>) -> (Self, Option<Block>) {
         let mut reader = Reader::new(definition, &[("assert", 0), ("data", 2)], errors);
         let header = definition.block.header;
-        let mut data = reader.blocks("data").into_iter();
-        let (first, second) = (data.next(), data.next());
-        if let Some(second) = second {
-            reader.error(second.header, "Too many data sources", "A check block can hold only one.");
-        }
+        let data = reader.only_block("data");
         let asserts = Condition::read_all(&mut reader, "assert");
         if asserts.is_empty() {
             reader.error(header, "Nothing to check", "A check block needs at least one assert block.");
         }
         reader.finish();
-        (Self { name: definition.label(0), header, asserts }, first)
+        (Self { name: definition.label(0), header, asserts }, data)
     }
 }
 
@@ -179,7 +198,11 @@ impl Condition {
             reader.error(test.span(), "Constant condition", detail);
         }
         reader.finish();
-        Some(Self { header: block.header, test: test?, message: message? })
+        let (test, message) = (test?, message?);
+        let needs_provider = |call: &Call| call.provider().is_some_and(|name| name != "terraform");
+        let provider_call =
+            [&test, &message].iter().find_map(|it| Some(it.find_call(&needs_provider)?.name_span));
+        Some(Self { header: block.header, test, message, provider_call })
     }
 
     pub fn references(&self) -> impl Iterator<Item = Traversal> {

@@ -1,9 +1,20 @@
-//! `required_version`. Terraform's `~>` and its partial versions differ from those of semver libraries.
+//! Version constraints. Terraform's `~>` and its partial versions differ from those of semver libraries.
 
 /// Whether a release meets constraints such as `>= 1.5, < 2.0`, or `None` if they cannot be read.
-pub(super) fn meets(constraints: &str, release: &str) -> Option<bool> {
+pub(crate) fn meets(constraints: &str, release: &str) -> Option<bool> {
     let release = numbers(release)?;
     constraints.split(',').try_fold(true, |so_far, one| Some(meets_one(one, &release)? && so_far))
+}
+
+/// Unlike `required_version`, a provider's constraint may name a prerelease, and has no `v` or fourth number.
+pub(super) fn is_provider_constraint(constraints: &str) -> bool {
+    let any_release = [0; 3];
+    constraints.split(',').all(|constraint| {
+        let release = constraint.split(['-', '+']).next().unwrap_or_default();
+        !release.contains('v')
+            && release.matches('.').count() < 3
+            && meets_one(release, &any_release).is_some()
+    })
 }
 
 fn meets_one(constraint: &str, release: &[u64]) -> Option<bool> {

@@ -146,12 +146,8 @@ fn evaluate_attribute(
     frame: &Frame,
 ) -> Result<Value, Diagnostic> {
     let name = &attribute.name;
-    let invalid = |detail: String| {
-        Diagnostic::error(format!("Invalid value for {name}"), detail).at(attribute.expr.span())
-    };
-    let value = frame.evaluate(&attribute.expr)?;
-    let value =
-        value.convert(&described.ty).map_err(|why| invalid(format!("It does not fit the type: {why}.")))?;
+    let invalid = |detail: String| invalid_value(name, &attribute.expr, detail);
+    let value = frame.evaluate_argument(name, &attribute.expr, &described.ty)?;
     match value.is_null() {
         true if described.required => Err(invalid("It is required, so it cannot be null.".to_owned())),
         false if !described.is_settable() => {
@@ -226,6 +222,10 @@ impl Dynamic {
                 return Err(Diagnostic::error("Invalid for_each", detail).at(self.for_each.span()));
             }
         };
+        let fault = frame.world.setting.blocks.content_faults.get(&self.for_each.span());
+        if let Some(fault) = fault.filter(|_| !pairs.is_empty()) {
+            return Err(fault.clone());
+        }
         frame.world.budget.spend(pairs.len()).map_err(|error| error.at(self.for_each.span()))?;
         for (key, value) in pairs {
             let value = Value::object(Fields::from_sorted(vec![
@@ -246,7 +246,16 @@ impl Dynamic {
     }
 }
 
+fn invalid_value(name: &str, expr: &Expr, detail: String) -> Diagnostic {
+    Diagnostic::error(format!("Invalid value for {name}"), detail).at(expr.span())
+}
+
 impl Frame<'_> {
+    pub fn evaluate_argument(&self, name: &str, expr: &Expr, ty: &Type) -> Result<Value, Diagnostic> {
+        let unfit = |why| invalid_value(name, expr, format!("It does not fit the type: {why}."));
+        self.evaluate(expr)?.convert(ty).map_err(unfit)
+    }
+
     /// A body that has no schema, such as a provider's: nested blocks become tuples of objects.
     pub fn evaluate_freeform(&self, content: &Content) -> Result<Value, Diagnostic> {
         let mut nested: BTreeMap<Str, Vec<(Option<Str>, Value)>> = BTreeMap::new();

@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use planwalk_lang::{Diagnostic, Gather, Str, Value};
-use rustc_hash::FxHashMap;
+use planwalk_lang::{Diagnostic, Gather, Str, Value, check_steps};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::Arguments;
 use super::{Frame, World};
 use crate::State;
 use crate::address::{Mode, ResourceName};
 use crate::config::{Config, ItemId, KeyedAddress, ProviderName, Resource};
-use crate::links::AttributeUse;
+use crate::links::{AttributeUse, Check, ContentFaults};
 use crate::provider::{
-    Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage,
+    Evidence, Missed, Origin, ProviderConfigAddr, ProviderSource, Providers, ResourceType, Usage, builtin,
 };
 
 #[derive(Debug)]
@@ -24,6 +24,7 @@ pub(crate) struct Blocks {
     /// Every type of the configuration and the state.
     types: BTreeMap<TypeKey, Result<Rc<ResourceType>, String>>,
     pub missed: RefCell<BTreeSet<Missed>>,
+    pub content_faults: ContentFaults,
 }
 
 /// The provider's namespace and name, the mode, and the type's name.
@@ -80,14 +81,17 @@ impl Blocks {
             let usage = usages.of(&resource.provider.source, &address.name);
             first.into_iter().for_each(|(_, object)| usage.add_stored(object));
         }
-        let types = usages
-            .0
-            .into_iter()
-            .map(|(key, (source, usage))| (key, providers.resource_type(&source, &usage, evidence)));
+        let constraints = config.version_constraints();
+        let types = usages.0.into_iter().map(|(key, (source, mut usage))| {
+            let own = constraints.iter().filter(|(other, _)| other.same_provider(&source));
+            usage.constraints.extend(own.map(|(_, wanted)| wanted.clone()));
+            (key, providers.resource_type(&source, &usage, evidence))
+        });
         let mut blocks = Self {
             prepared: config.item_ids().map(|_| None).collect(),
             types: types.gather(),
             missed: RefCell::default(),
+            content_faults: config.links.content_faults.clone(),
         };
 
         let mut errors = Vec::new();
@@ -118,14 +122,17 @@ impl Blocks {
             });
         }
         if errors.is_empty() {
-            errors.extend(blocks.unknown_attributes(config));
+            blocks.check_attributes(config, &mut errors);
         }
         if errors.is_empty() { Ok(blocks) } else { Err(errors) }
     }
 
     /// What the configuration uses and no catalogue describes.
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.types.values().flatten().flat_map(|described| described.warnings.clone())
+        // The types of one provider share a warning about its release.
+        let mut seen = FxHashSet::default();
+        let all = self.types.values().flatten().flat_map(|described| described.warnings.clone());
+        all.filter(move |warning| seen.insert((warning.span, warning.summary.clone())))
     }
 
     /// Remembers an attribute that an expression wanted, if an inferred type may have to learn it.
@@ -153,20 +160,25 @@ impl Blocks {
         found.map_err(|why| Diagnostic::error("Unknown resource type", why))
     }
 
-    fn unknown_attributes(&self, config: &Config) -> impl Iterator<Item = Diagnostic> {
-        let read = (config.links.attribute_uses.iter())
-            .filter(|it| !config.links.spare_providers.contains_key(&it.user))
-            .map(|it| (it.resource, &*it.name, it.span));
+    /// Holds the attributes that references and `ignore_changes` name against the built-in types.
+    fn check_attributes(&mut self, config: &Config, errors: &mut Vec<Diagnostic>) {
+        let uses = config.links.attribute_uses.iter();
+        let read = uses.map(|it| (it.resource, &*it.name, &it.rest[..], it.span, it.check));
         let ignored = config.resources().flat_map(|(item, resource)| {
             let paths = resource.lifecycle.ignore_changes.paths.iter();
-            paths.filter_map(move |(path, span)| Some((item, path.first()?.name()?, *span)))
+            paths.filter_map(move |(path, span)| {
+                Some((item, path.first()?.name()?, &path[1..], *span, Check::AtOnce))
+            })
         });
-        read.chain(ignored).filter_map(|(item, name, span)| {
+        for (item, name, rest, span, check) in read.chain(ignored) {
             let described = &self.get(item).resource_type;
-            let detail = || format!("{} has no attribute \"{name}\".", described.name);
-            let is_unknown = !described.schema.has(name) && described.origin == Origin::BuiltIn;
-            is_unknown.then(|| Diagnostic::error("Unknown attribute", detail()).at(span))
-        })
+            let fault = match described.schema.attributes.get(name) {
+                _ if described.origin != Origin::BuiltIn => None,
+                Some(attribute) => check_steps(&attribute.ty, rest, span).err(),
+                None => Some(described.unknown_attribute(name).at(span)),
+            };
+            fault.into_iter().for_each(|fault| check.file(fault, errors, &mut self.content_faults));
+        }
     }
 }
 
@@ -179,6 +191,7 @@ impl Usages {
             mode: name.mode,
             name: name.kind.clone(),
             blocks: Vec::new(),
+            constraints: Vec::new(),
             read_attributes: Vec::new(),
             stored: Vec::new(),
             secrets: BTreeSet::new(),
@@ -201,6 +214,17 @@ impl PreparedBlock {
             return Err(Diagnostic::error("Ephemeral value in a resource", detail).at(span));
         }
         Ok(value)
+    }
+
+    pub fn check_provider_meta(&self, config: &Config) -> Result<(), Diagnostic> {
+        let settings = &config.module(config.item(self.item).module).declarations.settings;
+        match settings.provider_meta.get(&self.resource.provider.local) {
+            Some(header) if builtin::is_plain(&self.provider.source) => {
+                Err(Diagnostic::error("Unexpected block", "This provider takes no provider_meta.")
+                    .at(*header))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn provider_config<'a>(&self, world: &'a World) -> Option<&'a Value> {

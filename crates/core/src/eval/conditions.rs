@@ -46,6 +46,9 @@ impl Frame<'_> {
 
     /// Whether it is known to be false, and its message.
     fn evaluate_condition(&self, condition: &Condition) -> Result<(bool, Value), Diagnostic> {
+        if condition.provider_call.is_some() {
+            return Ok((false, Value::unknown(Type::String)));
+        }
         let invalid =
             |detail: String| Diagnostic::error("Invalid condition", detail).at(condition.test.span());
         let result = self.evaluate(&condition.test)?;

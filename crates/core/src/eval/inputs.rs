@@ -83,6 +83,9 @@ fn read_file(
 ) -> Vec<(Str, Raw<'static>)> {
     let parsed = parse_source(&config.sources, &normalize_path(path), bytes_read);
     let Ok((body, _)) = parsed.map_err(|errors| diagnostics.extend(errors)) else { return Vec::new() };
+    if let Some(span) = body.json_array() {
+        diagnostics.push(Diagnostic::error("Invalid variable file", "It must hold one object.").at(span));
+    }
     let content = body.content(|_| None);
     diagnostics.extend(content.errors);
     let hint = "A variable file holds only lines of name = value.";

@@ -17,7 +17,7 @@ pub(crate) use blocks::{Blocks, PreparedBlock};
 pub(crate) use inputs::{RootInputs, collect_inputs};
 use planwalk_lang::{Budget, Diagnostic, Severity, Str};
 pub(crate) use repetition::{Each, NOT_KNOWN_YET};
-pub(crate) use scope::Frame;
+pub(crate) use scope::{BlockIterator, Frame};
 pub(crate) use table::{InstanceId, Table};
 pub(crate) use values::Values;
 

@@ -152,6 +152,10 @@ impl World<'_> {
             let detail = "The root module's outputs are stored, so they cannot be ephemeral.";
             return Err(Diagnostic::error("Ephemeral output", detail).at(output.header));
         }
+        if let Some(span) = output.deprecated.filter(|_| instance == InstanceId::ROOT) {
+            let detail = "Nothing calls the root module, so its outputs cannot be deprecated.";
+            return Err(Diagnostic::error("Deprecated output", detail).at(span));
+        }
         if marks.ephemeral && !output.ephemeral {
             let detail = "Only a called module's output with ephemeral = true can return an ephemeral value.";
             return Err(Diagnostic::error("Ephemeral value in an output", detail).at(output.expr.span()));

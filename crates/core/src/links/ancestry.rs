@@ -8,6 +8,7 @@ use planwalk_lang::{Diagnostic, Sort};
 use rustc_hash::FxHashMap;
 
 use super::LinkKind;
+use crate::PlanMode;
 use crate::address::BlockAddr;
 use crate::config::{Config, ItemId, ItemKind, ModuleId};
 use crate::limits::MAX_STORED_DEPENDENCIES;
@@ -15,7 +16,7 @@ use crate::limits::MAX_STORED_DEPENDENCIES;
 /// Works on demand, since the lists of a long chain are quadratic and most plans need few of them.
 pub(crate) struct Ancestry {
     config: Rc<Config>,
-    follows_imports: bool,
+    left_out: LeftOut,
     /// Blocks that have left the configuration but still count as contents of their module.
     leavers: FxHashMap<ModuleId, Vec<BlockAddr>>,
     /// Every resource block in the order of addresses, and each item's place in that.
@@ -24,6 +25,13 @@ pub(crate) struct Ancestry {
     visited_for: Vec<Option<ItemId>>,
     known: Vec<Option<Found>>,
     entries: usize,
+}
+
+/// The kinds of link that bring no dependency.
+#[derive(Clone, Copy)]
+struct LeftOut {
+    imports: bool,
+    actions: bool,
 }
 
 #[derive(Clone)]
@@ -35,7 +43,11 @@ struct Found {
 
 impl Ancestry {
     /// Planning follows the references of `import` blocks too.
-    pub fn for_planning(config: &Rc<Config>, leavers: FxHashMap<ModuleId, Vec<BlockAddr>>) -> Self {
+    pub fn for_planning(
+        config: &Rc<Config>,
+        mode: PlanMode,
+        leavers: FxHashMap<ModuleId, Vec<BlockAddr>>,
+    ) -> Self {
         let mut blocks: Vec<_> =
             config.item_ids().filter_map(|id| Some((config.block_address(id)?.clone(), id))).collect();
         blocks.order();
@@ -46,7 +58,7 @@ impl Ancestry {
         let visited_for = vec![None; places.len()];
         Self {
             config: config.clone(),
-            follows_imports: true,
+            left_out: LeftOut { imports: false, actions: mode == PlanMode::Destroy },
             leavers,
             blocks,
             known: vec![None; places.len()],
@@ -64,7 +76,7 @@ impl Ancestry {
             self.visited_for.fill(None);
             self.entries = 0;
         }
-        Self { follows_imports: false, leavers: FxHashMap::default(), ..self }
+        Self { left_out: LeftOut { imports: true, ..self.left_out }, leavers: FxHashMap::default(), ..self }
     }
 
     pub fn of(&mut self, item: ItemId) -> Result<Rc<[BlockAddr]>, Diagnostic> {
@@ -88,7 +100,7 @@ impl Ancestry {
     fn search(&mut self, item: ItemId) -> Found {
         let (mut places, mut leavers, mut pending) = (self.inherit(item), Vec::new(), vec![item]);
         while let Some(user) = pending.pop() {
-            for used in uses(&self.config, self.follows_imports, user) {
+            for used in uses(&self.config, self.left_out, user) {
                 if self.visited_for[used.index()].replace(item) == Some(item) {
                     continue;
                 }
@@ -112,8 +124,8 @@ impl Ancestry {
 
     /// Starts from the longest list among the blocks that the item uses, so that a chain is not walked at every link.
     fn inherit(&mut self, item: ItemId) -> Vec<u32> {
-        let known = uses(&self.config, self.follows_imports, item)
-            .filter_map(|used| self.known[used.index()].as_ref());
+        let known =
+            uses(&self.config, self.left_out, item).filter_map(|used| self.known[used.index()].as_ref());
         // Leavers are found only by walking.
         let longest = known.filter(|it| it.list.len() == it.places.len()).max_by_key(|it| it.places.len());
         let places = longest.map(|it| it.places.clone()).unwrap_or_default();
@@ -122,9 +134,13 @@ impl Ancestry {
     }
 }
 
-fn uses(config: &Config, follows_imports: bool, user: ItemId) -> impl Iterator<Item = ItemId> {
+fn uses(config: &Config, left_out: LeftOut, user: ItemId) -> impl Iterator<Item = ItemId> {
     let edges = config.links.graph.edges_directed(user, Incoming);
     edges
-        .filter(move |edge| follows_imports || edge.weight().kind != LinkKind::Import)
+        .filter(move |edge| match edge.weight().kind {
+            LinkKind::Import => !left_out.imports,
+            LinkKind::Action => !left_out.actions,
+            _ => true,
+        })
         .map(|edge| edge.source())
 }

@@ -137,7 +137,7 @@ impl Planner<'_> {
 /// All that is further up counts too, unless a data source without conditions names a resource itself.
 fn watched_items(config: &Config, data: ItemId) -> Vec<(ItemId, Span)> {
     let graph = &config.links.graph;
-    let has_conditions = config.resource(data).is_some_and(|resource| resource.conditions().next().is_some());
+    let has_conditions = config.item(data).kind.conditions().next().is_some();
     let is_managed = |item| config.resource(item).is_some_and(|resource| resource.name.mode == Mode::Managed);
     let calls = config
         .lineage(config.item(data).module)

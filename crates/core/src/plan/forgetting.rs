@@ -6,15 +6,18 @@ use rustc_hash::FxHashMap;
 use crate::Config;
 use crate::address::{Key, ModulePath, Pattern, ResourceAddr};
 
-/// Each block's header, by what it names as seen from the root.
-pub(super) struct Forgetting(FxHashMap<Pattern, Span>);
+/// By what it names as seen from the root, the header of each block that forgets.
+/// Of blocks that name the same, the first decides, and a caller's comes before its module's.
+pub(super) struct Forgetting(FxHashMap<Pattern, Option<Span>>);
 
 impl Forgetting {
     pub fn new(config: &Config) -> Self {
         let mut blocks = FxHashMap::default();
         for module in &config.modules {
-            for removed in module.declarations.removed.iter().filter(|it| !it.destroy) {
-                blocks.entry(removed.from.under(&module.path)).or_insert(removed.header);
+            for removed in &module.declarations.removed {
+                blocks
+                    .entry(removed.from.under(&module.path))
+                    .or_insert((!removed.destroy).then_some(removed.header));
             }
         }
         Self(blocks)
@@ -28,8 +31,8 @@ impl Forgetting {
         let name = Some((resource.name.clone(), Key::None));
         let own = Pattern { module: resource.module.clone(), resource: name }.without_keys();
         let steps = &own.module.0;
+        let forgets = |pattern: &Pattern| *self.0.get(pattern)?;
         let module = |depth| Pattern { module: ModulePath(steps[..depth].into()), resource: None };
-        let around = || (1..=steps.len()).rev().find_map(|depth| self.0.get(&module(depth)));
-        self.0.get(&own).or_else(around).copied()
+        forgets(&own).or_else(|| (1..=steps.len()).rev().find_map(|depth| forgets(&module(depth))))
     }
 }

@@ -1,13 +1,13 @@
 //! `import` blocks bring objects into the state before their instances are planned.
 
-use planwalk_lang::{Diagnostic, Expr, Memo, Sort, Span, Str, Type, Value};
+use planwalk_lang::{Diagnostic, Expr, Kind, Memo, Sort, Span, Str, Type, Value};
 
 use super::Importing;
 use super::walk::{Planner, Subject};
 use crate::PlanMode;
-use crate::address::{Key, Pattern, ResourceAddr};
+use crate::address::{Pattern, ResourceAddr};
 use crate::config::Import;
-use crate::eval::{Each, Frame, InstanceId, PreparedBlock};
+use crate::eval::{BlockIterator, Frame, InstanceId, PreparedBlock};
 use crate::provider::Origin;
 
 pub(super) struct ImportRequest {
@@ -24,40 +24,49 @@ impl Planner<'_> {
         for import in imports.into_iter().flatten().map(|&at| &config.root().declarations.imports[at]) {
             let memo = Memo::default();
             for each in self.import_instances(import)? {
-                let frame = self.world.instance_frame(InstanceId::ROOT, &each, &memo);
+                let iterator = BlockIterator { name: &"each".into(), value: each, outer: None };
+                let frame = Frame {
+                    iterator: Some(&iterator),
+                    memo: Some(&memo),
+                    ..self.world.frame(InstanceId::ROOT)
+                };
                 let Pattern { module, resource: Some((name, key)) } =
                     Pattern::from_traversal(&import.to.resolve(|key| frame.evaluate(key))?)?
                 else {
                     continue;
                 };
-                let address = ResourceAddr { module, name }.instance(key);
                 let request = ImportRequest { importing: identify(import, &frame)?, to: import.to.span };
-                if self.imports.insert(address.clone(), request).is_some() {
-                    let detail = format!("Another import already points at {address}.");
-                    return Err(Diagnostic::error("Imported twice", detail).at(import.to.span));
-                }
+                self.imports.insert(ResourceAddr { module, name }.instance(key), request);
             }
         }
         Ok(())
     }
 
-    /// Unlike a resource, an import can repeat over a list.
-    fn import_instances(&self, import: &Import) -> Result<Vec<Each>, Diagnostic> {
-        let Some(expr) = &import.for_each else { return Ok(vec![Each::default()]) };
+    /// The values of `each`. Unlike a resource, an import can repeat over a list, any set, or null.
+    fn import_instances(&self, import: &Import) -> Result<Vec<Value>, Diagnostic> {
+        let Some(expr) = &import.for_each else { return Ok(vec![Value::null(Type::Any)]) };
         let value = self.world.frame(InstanceId::ROOT).evaluate(expr)?;
         let invalid = |detail: &str| Diagnostic::error("Invalid for_each", detail).at(expr.span());
         if !value.is_wholly_known() {
             return Err(invalid("An import needs it while planning, and it is not known until apply."));
         }
-        let each = |key: Key, item: &Value| Each { key, value: Some(item.clone().with_marks(value.marks)) };
-        let is_set = matches!(value.kind, planwalk_lang::Kind::Set(..));
-        let key = |index, item| Key::from_value(item).filter(|_| is_set).unwrap_or(Key::Index(index));
-        match (value.fields(), value.items()) {
-            (Some(fields), _) => {
-                Ok(fields.iter().map(|(name, item)| each(Key::Name(name.clone()), item)).collect())
+        if value.marks.ephemeral {
+            return Err(invalid("It cannot be ephemeral."));
+        }
+        let each = |key: Value, item: &Value| {
+            let fields = [("key".into(), key), ("value".into(), item.clone().with_marks(value.marks))];
+            Value::object(fields.into_iter().collect())
+        };
+        match &value.kind {
+            Kind::Null(_) => Ok(Vec::new()),
+            Kind::Map(_, fields) | Kind::Object(fields) => {
+                Ok(fields.iter().map(|(name, item)| each(Value::string(name.clone()), item)).collect())
             }
-            (_, Some(items)) => {
-                Ok((0..).zip(items).map(|(index, item)| each(key(index, item), item)).collect())
+            Kind::Set(_, items) => {
+                Ok(items.iter().map(|item| each(item.clone().with_marks(value.marks), item)).collect())
+            }
+            Kind::List(_, items) | Kind::Tuple(items) => {
+                Ok((0..).zip(&**items).map(|(index, item)| each(Value::int(index), item)).collect())
             }
             _ => Err(invalid("An import repeats over a map, a set or a list.")),
         }
@@ -123,12 +132,14 @@ fn identify(import: &Import, frame: &Frame) -> Result<Importing, Diagnostic> {
             _ if !value.is_wholly_known() => {
                 Err(invalid("An import needs it while planning, and it is not known until apply."))
             }
-            _ if !value.deep_marks().is_empty() => Err(invalid("It cannot be sensitive or ephemeral.")),
             _ if value.is_null() || value.as_str() == Some("") => Err(invalid("It cannot be null or empty.")),
             _ => Ok(value),
         }
     };
     let id = import.id.as_ref().map(|expr| known(expr, &Type::String)).transpose()?;
     let identity = import.identity.as_ref().map(|expr| known(expr, &Type::Any)).transpose()?;
-    Ok(Importing { id: id.and_then(|id| id.as_str().map(Str::from)), identity, span: import.header })
+    let is_secret = id.iter().chain(&identity).any(|it| !it.deep_marks().is_empty());
+    let (id, identity) =
+        (id.and_then(|id| id.as_str().map(Str::from)), identity.as_ref().map(Value::unmarked_deep));
+    Ok(Importing { id, identity, is_secret, span: import.header })
 }

@@ -5,6 +5,7 @@ pub(crate) mod data;
 pub(crate) mod decide;
 mod deposed;
 mod destroy;
+mod doubts;
 mod forgetting;
 mod given;
 mod ignore_changes;
@@ -14,6 +15,7 @@ mod merger;
 mod moves;
 mod orphans;
 pub(crate) mod outputs;
+mod release;
 mod request;
 mod triggers;
 mod unmatched;
@@ -28,7 +30,7 @@ use std::rc::Rc;
 pub use change::{Action, Cause, Change, ChangeId, Importing, OutputChange, Reason, Verb};
 pub use moves::Move;
 use petgraph::graph::{EdgeIndex, NodeIndex};
-use planwalk_lang::{Diagnostic, Expr, Value, sentence};
+use planwalk_lang::{Diagnostic, Expr, Marks, PathStep, Value, sentence};
 use request::Request;
 use rustc_hash::FxHashMap;
 
@@ -100,7 +102,8 @@ pub fn plan(
             break outcome?;
         }
     };
-    let warnings = unmatched::warnings(&plan, options);
+    let mut warnings = unmatched::warnings(&plan, options);
+    warnings.extend(doubts::warnings(&plan));
     plan.warnings.extend(warnings);
     if options.mode == PlanMode::Destroy {
         destroy::delete_everything(&mut plan)?;
@@ -152,6 +155,10 @@ impl Plan {
 
     /// A side of a change, also marked where the provider copies a secret. Terraform leaves such copies unmarked.
     pub fn with_copies_marked(&self, change: &Change, side: &Value) -> Value {
+        let side = match change.importing.as_ref().filter(|import| import.is_secret) {
+            Some(_) => &side.clone().mark_paths(&[[PathStep::Attr("id".into())]], Marks::SENSITIVE),
+            None => side,
+        };
         change.resource_type.schema.mark_copies(side, &self.secret_settings)
     }
 

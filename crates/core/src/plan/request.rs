@@ -12,9 +12,7 @@ use crate::config::{ItemId, ItemKind, ModuleId};
 use crate::eval::{Blocks, Setting, collect_inputs};
 use crate::provider::Evidence;
 use crate::traversal::{Reached, keep_for_targets};
-use crate::{
-    Config, GivenChange, OPENTOFU_VERSION, Options, PlanMode, Providers, Rules, State, TERRAFORM_VERSION,
-};
+use crate::{Config, GivenChange, Options, PlanMode, Providers, State};
 
 pub(super) struct Request<'a> {
     pub setting: Rc<Setting>,
@@ -34,7 +32,7 @@ impl<'a> Request<'a> {
         providers: &'a Providers,
         evidence: &Evidence,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let mut diagnostics = unmet_versions(config, options);
+        let mut diagnostics = super::release::objections(config, options);
         let invalid = |flag: &str, why: String| Diagnostic::error(format!("Invalid {flag}"), why);
         let targets = (options.targets.iter())
             .filter_map(|text| text.parse().map_err(|why| diagnostics.push(invalid("target", why))).ok())
@@ -105,22 +103,4 @@ fn replaceable(text: &str, mode: PlanMode) -> Result<InstanceAddr, String> {
         (Mode::Managed, _) => Err("A destroy or refresh-only plan replaces nothing.".to_owned()),
         _ => Err(format!("Only managed resources can be replaced, and {text} is not one.")),
     }
-}
-
-/// A saved plan comes from a release that passed this test, and of 0.12 only one rule is followed.
-fn unmet_versions(config: &Config, options: &Options) -> Vec<Diagnostic> {
-    let Rules { opentofu, cbd_in_state, .. } = options.rules;
-    if !cbd_in_state || !options.given.is_empty() {
-        return Vec::new();
-    }
-    let (tool, release) =
-        if opentofu { ("OpenTofu", OPENTOFU_VERSION) } else { ("Terraform", TERRAFORM_VERSION) };
-    let unmet = config.modules.iter().flat_map(|module| module.declarations.settings.unmet_versions(release));
-    let error = |(wanted, span): &(_, _)| {
-        let detail = format!("This asks for \"{wanted}\", and planwalk answers as {tool} {release}.");
-        Diagnostic::error("Another version is required", detail)
-            .at(*span)
-            .hint("Widen the constraint to plan it here.")
-    };
-    unmet.map(error).collect()
 }

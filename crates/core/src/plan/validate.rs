@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Plan;
 use crate::Failure;
-use crate::config::{ItemId, ItemKind};
+use crate::config::{ItemId, ItemKind, Provisioner};
 use crate::eval::{Frame, Phase, Setting, Values, World};
 use crate::traversal::Reached;
 
@@ -54,7 +54,7 @@ fn validate(setting: &Setting, counts: impl Fn(ItemId) -> bool) -> Vec<Diagnosti
 
 fn validate_resource(world: &mut World, item: ItemId) -> Result<(), Diagnostic> {
     let block = world.setting.blocks.get(item);
-    let (own, memo) = (Value::unknown(Type::Any), Memo::default());
+    let (own, memo) = (Value::unknown(block.resource_type.schema.ty.clone()), Memo::default());
     for instance in world.instances_around(item) {
         for each in world.expand_resource(instance, &block.resource.repetition)? {
             let frame = world.instance_frame(instance, &each, &memo);
@@ -62,8 +62,25 @@ fn validate_resource(world: &mut World, item: ItemId) -> Result<(), Diagnostic> 
             frame.check_preconditions(&block.resource.lifecycle.preconditions)?;
             let frame = Frame { own: Some(&own), ..frame };
             frame.check_postconditions(&block.resource.lifecycle.postconditions)?;
-            block.resource.hooks.iter().try_for_each(|hook| frame.evaluate(hook).map(drop))?;
+            block.resource.provisioners.all.iter().try_for_each(|it| validate_provisioner(&frame, it))?;
+            for condition in block.resource.lifecycle.action_triggers.iter().flat_map(|it| &it.condition) {
+                frame.evaluate_argument("condition", condition, &Type::Bool)?;
+            }
         }
     }
     Ok(())
+}
+
+fn validate_provisioner(frame: &Frame, provisioner: &Provisioner) -> Result<(), Diagnostic> {
+    let choices: Vec<_> = provisioner.exactly_one_of.split_whitespace().collect();
+    let mut chosen = 0;
+    for argument in &provisioner.arguments {
+        let value = frame.evaluate_argument(argument.name, &argument.expr, &argument.ty())?;
+        chosen += usize::from(choices.contains(&argument.name) && !value.is_null());
+    }
+    if choices.is_empty() || chosen == 1 {
+        return Ok(());
+    }
+    let detail = format!("It needs exactly one of {}.", choices.join(", "));
+    Err(Diagnostic::error("Invalid provisioner", detail).at(provisioner.header))
 }

@@ -123,6 +123,8 @@ impl<'a> Planner<'a> {
         world.condition_severity = request.options.mode.condition_severity();
         let seed = state.seed();
         let mut state = state.clone();
+        // A failed apply can leave a resource with no instance.
+        state.resources.retain(|_, resource| !resource.instances.is_empty());
         let moves =
             moves::carry_out(request, &mut state, &mut world.diagnostics).map_err(|error| vec![error])?;
         let mut stored: FxHashMap<ItemId, Vec<ResourceAddr>> = FxHashMap::default();
@@ -147,7 +149,7 @@ impl<'a> Planner<'a> {
             seed,
             moves,
             cbd: request.spread_cbd(selection),
-            ancestry: Ancestry::for_planning(&request.setting.config, leavers),
+            ancestry: Ancestry::for_planning(&request.setting.config, request.options.mode, leavers),
             imports: FxHashMap::default(),
             has_refreshed: false,
             changes: Vec::with_capacity(stored_count),
@@ -192,7 +194,7 @@ impl<'a> Planner<'a> {
         }
         self.pending
             .extend(self.first_change(first_change, |action| action != Action::NoOp).map(|at| (item, at)));
-        Ok(evaluated && !self.is_refresh_only() && block.resource.hooks.is_empty())
+        Ok(evaluated && !self.is_refresh_only() && !block.resource.has_hooks())
     }
 
     fn plan_instances(
@@ -214,6 +216,7 @@ impl<'a> Planner<'a> {
                 continue;
             }
             evaluated = true;
+            block.check_provider_meta(self.world.config)?;
             let value = match resource.name.mode {
                 Mode::Managed => self.plan_managed(&subject),
                 Mode::Data => self.plan_data(&subject),

@@ -37,6 +37,11 @@ impl ProviderSource {
         Self { host: host.into(), namespace: namespace.into(), name: local.into() }
     }
 
+    /// Whether the text can be a namespace or a provider's name.
+    pub(crate) fn is_part(text: &str) -> bool {
+        text.split('-').all(|word| !word.is_empty() && word.chars().all(char::is_alphanumeric))
+    }
+
     /// The host is left aside, since OpenTofu serves the same providers from its own.
     pub fn same_provider(&self, other: &Self) -> bool {
         self.name == other.name && self.namespace == other.namespace
@@ -55,9 +60,10 @@ impl FromStr for ProviderSource {
             [host, namespace, name] => (host, namespace, name),
             _ => ("", "", ""),
         };
-        let is_valid =
-            |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
-        if ![host, namespace, name].into_iter().all(is_valid) {
+        let is_host = !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+        // Terraform 0.13 wrote "-" for a namespace that it did not know.
+        let is_namespace = Self::is_part(namespace) || namespace == "-";
+        if !is_host || !is_namespace || !Self::is_part(name) || name.starts_with("terraform-") {
             return Err(format!("\"{text}\" is not a provider source such as \"hashicorp/aws\"."));
         }
         Ok(Self { host: host.into(), namespace: namespace.into(), name: name.into() })

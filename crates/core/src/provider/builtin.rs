@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use planwalk_lang::{Gather, Type, Value};
 
-use super::{AttributeSchema, Computed, OnChange, Origin, ProviderSource, ResourceType, Schema};
+use super::{AttributeSchema, Computed, OnChange, Origin, ProviderSource, Recomputed, ResourceType, Schema};
 use crate::address::Mode;
 
 /// Whether every type of this mode that the provider has is listed here.
@@ -13,6 +13,11 @@ pub(super) fn is_complete(provider: &ProviderSource, mode: Mode) -> bool {
         (&*provider.namespace, &*provider.name, mode),
         ("hashicorp", "null", _) | ("builtin", _, Mode::Managed)
     )
+}
+
+/// Whether the provider is known to have no arguments, actions or `provider_meta`.
+pub(crate) fn is_plain(provider: &ProviderSource) -> bool {
+    is_complete(provider, Mode::Managed)
 }
 
 pub fn type_names(mode: Mode) -> &'static [&'static str] {
@@ -29,7 +34,13 @@ pub(super) fn resource_type(provider: &ProviderSource, mode: Mode, name: &str) -
         |text: &str| AttributeSchema::computed(Type::String, Computed::Constant(Value::string(text)));
     let attributes = match (&*provider.name, mode, name) {
         ("terraform", Mode::Managed, "terraform_data") => vec![
-            ("id", AttributeSchema::computed(Type::String, Computed::Uuid)),
+            (
+                "id",
+                AttributeSchema {
+                    recomputed: Recomputed::After(["triggers_replace".into()].into()),
+                    ..AttributeSchema::computed(Type::String, Computed::Uuid)
+                },
+            ),
             ("input", AttributeSchema::optional(Type::Any, OnChange::Update)),
             ("output", AttributeSchema::computed(Type::Any, Computed::Mirror("input".into()))),
             ("triggers_replace", AttributeSchema::optional(Type::Any, OnChange::Replace)),

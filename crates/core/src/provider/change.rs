@@ -29,9 +29,8 @@ impl ResourceType {
     pub fn plan(&self, request: &ChangeRequest) -> Proposal {
         let mut walk = Walk::new(self, request, request.prior.is_some());
         let mut value = walk.object(&self.schema, request.prior, request.config);
-        if let Some(prior) =
-            request.prior.filter(|prior| self.schema.has_recomputed && !prior.same_as(&value))
-        {
+        let may_recompute = self.schema.has_recomputed && walk.replace_paths.is_empty();
+        if let Some(prior) = request.prior.filter(|prior| may_recompute && **prior != value) {
             let changed = changed_names(prior, &value).cloned().collect();
             value = Walk { changed, ..walk.quiet() }.object(&self.schema, request.prior, request.config);
         }
@@ -149,6 +148,8 @@ impl<'a> Walk<'a> {
             attribute.replace_switch.as_ref().and_then(|switch| around.config.get(switch)?.as_bool());
         match attribute.on_change.between(stored, &wanted) {
             Effect::Ignore => return stored.clone(),
+            // Only their types differ, which Terraform does not let force a replacement.
+            _ if stored.is_null() && wanted.is_null() => {}
             _ if switch == Some(true) => self.note(Some(name), Effect::Replace),
             effect => self.note(Some(name), effect),
         }
@@ -199,5 +200,5 @@ pub(super) fn map_fields(object: &Value, change: impl FnMut(&Str, &Value) -> Val
 
 fn changed_names<'v>(prior: &'v Value, planned: &'v Value) -> impl Iterator<Item = &'v Str> {
     let fields = planned.fields().into_iter().flat_map(Fields::iter);
-    fields.filter(|(name, value)| !prior.get(name).is_some_and(|it| it.same_as(value))).map(|(name, _)| name)
+    fields.filter(|(name, value)| prior.get(name) != Some(value)).map(|(name, _)| name)
 }

@@ -1,11 +1,12 @@
 //! Pieces together a type that no catalogue describes, and adds to a catalogued type what another
 //! release of its provider has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planwalk_lang::{Block, Content, Diagnostic, Gather, PathStep, Span, Str, Type, Value, json, nearest};
 
+use super::disputes;
 use super::equivalent::is_zero;
 use super::{
     AttributeSchema, Computed, Evidence, NestedBlock, Nesting, OnChange, Origin, ResourceType, Schema, Usage,
@@ -45,11 +46,14 @@ pub(super) fn resource_type(usage: &Usage, evidence: &Evidence, near: Option<Str
 
 /// The catalogued type, with whatever else the configuration and the state give it.
 pub(super) fn extended(known: Rc<ResourceType>, usage: &Usage, evidence: &Evidence) -> Rc<ResourceType> {
-    let mut unlisted = Vec::new();
-    let Some(schema) = with_usage(&known.schema, usage, evidence.is_accepted, &mut unlisted) else {
-        return known;
+    let mut warnings = Vec::from_iter(disputes::other_release(&known, usage));
+    let is_accepted = evidence.is_accepted || !warnings.is_empty();
+    let schema = match with_usage(&known.schema, usage, is_accepted, &mut warnings) {
+        Some(schema) => with_secrets(schema, usage),
+        None if warnings.is_empty() => return known,
+        None => known.schema.clone(),
     };
-    Rc::new(ResourceType { schema: with_secrets(schema, usage), warnings: unlisted, ..(*known).clone() })
+    Rc::new(ResourceType { schema, warnings, ..(*known).clone() })
 }
 
 fn not_listed(name: &str, span: Span, known: &Schema) -> Diagnostic {
@@ -166,12 +170,9 @@ fn with_written(
 ) -> Option<Schema> {
     let mut nested: BTreeMap<Str, (Span, Vec<Block>)> = BTreeMap::new();
     let mut arguments = BTreeMap::new();
-    // The names of the arguments and blocks on which the user's release disagrees with the catalogue's.
-    let mut disputed = BTreeSet::new();
+    let yielded = is_accepted.then(|| disputes::yielding(known, &bodies)).flatten();
+    let known = yielded.as_ref().unwrap_or(known);
     for body in bodies {
-        if is_accepted {
-            disputed.extend(disputes(known, &body));
-        }
         arguments.extend(
             body.attributes.into_iter().filter(|it| !known.has(&it.name)).map(|it| (it.name, it.name_span)),
         );
@@ -211,8 +212,8 @@ fn with_written(
             );
         }
     }
-    if arguments.is_empty() && blocks.is_empty() && disputed.is_empty() {
-        return None;
+    if arguments.is_empty() && blocks.is_empty() {
+        return yielded;
     }
     unlisted.extend(arguments.iter().map(|(name, span)| not_listed(name, *span, known)));
     let mut attributes = known.attributes.clone();
@@ -221,24 +222,5 @@ fn with_written(
         attributes.values_mut().for_each(|it| (it.optional, it.required) = (it.is_settable(), false));
     }
     attributes.extend(arguments.into_keys().map(|name| (name, unlisted_attribute())));
-    let mut blocks: BTreeMap<_, _> = known.blocks.clone().into_iter().chain(blocks).gather();
-    for name in disputed {
-        attributes.entry(name.clone()).and_modify(|it| (it.optional, it.required) = (true, false));
-        blocks.entry(name).and_modify(|it| it.min_items = 0);
-    }
-    Some(Schema::new(attributes, blocks))
-}
-
-/// What the schema requires and the body lacks, and what the body sets and the schema forbids.
-fn disputes(known: &Schema, body: &Content) -> Vec<Str> {
-    let is_set = |name: &Str| body.attributes.iter().any(|it| it.name == *name);
-    let attributes = known
-        .attributes
-        .iter()
-        .filter(|(name, it)| if is_set(name) { !it.is_settable() } else { it.required });
-    let blocks = known
-        .blocks
-        .iter()
-        .filter(|(name, it)| it.min_items > 0 && body.blocks.iter().all(|it| it.kind != **name));
-    attributes.map(|(name, _)| name).chain(blocks.map(|(name, _)| name)).cloned().collect()
+    Some(Schema::new(attributes, known.blocks.clone().into_iter().chain(blocks).gather()))
 }

@@ -1,11 +1,12 @@
 //! What providers know, as data behind one interface, and the planning that follows from that data.
 
 mod address;
-mod builtin;
+pub(crate) mod builtin;
 mod change;
 mod complete;
 mod computed;
 mod copies;
+mod disputes;
 mod effect;
 mod equivalent;
 mod infer;

@@ -12,6 +12,8 @@ use crate::config::dynamic;
 pub struct ResourceType {
     pub name: Str,
     pub origin: Origin,
+    /// The provider's version that the catalogue describes.
+    pub release: Option<Str>,
     pub schema: Schema,
     pub schema_version: u64,
     pub importable: bool,
@@ -145,10 +147,15 @@ pub enum Nesting {
 }
 
 impl ResourceType {
+    pub(crate) fn unknown_attribute(&self, name: &str) -> Diagnostic {
+        Diagnostic::error("Unknown attribute", format!("{} has no attribute \"{name}\".", self.name))
+    }
+
     pub fn new(name: Str, origin: Origin, schema: Schema) -> Self {
         Self {
             name,
             origin,
+            release: None,
             schema,
             schema_version: 0,
             importable: true,

@@ -16,6 +16,8 @@ pub(crate) struct Usage {
     pub mode: Mode,
     pub name: Str,
     pub blocks: Vec<Rc<Resource>>,
+    /// The versions that modules ask of its provider.
+    pub constraints: Vec<(Str, Span)>,
     /// The attributes that references name directly, each with the steps that follow.
     pub read_attributes: Vec<(Str, Vec<PathStep>, Span)>,
     /// The attributes of one stored object for each resource.

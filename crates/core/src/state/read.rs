@@ -112,9 +112,6 @@ impl<'a> Reader<'a> {
         let (kind, label) = (shared(required(json, "type", kind)?)?, shared(required(json, "name", label)?)?);
         let name = ResourceName { mode, kind, label };
         let provider = required(json, "provider", provider)?;
-        if entries.is_empty() {
-            return Ok(());
-        }
         let module = once(&mut self.modules, module.unwrap_or_default(), str::parse).map_err(invalid)?;
         let provider =
             once(&mut self.providers, provider, |text| text.parse().map(Rc::new)).map_err(invalid)?;

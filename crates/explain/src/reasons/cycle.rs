@@ -50,7 +50,7 @@ fn of_references(links: &[(String, String, Link)]) -> Loop {
             link.span,
             format!("Drop the `depends_on` of `{user}`, or refer to just the value that it needs."),
         )),
-        LinkKind::Reference | LinkKind::TriggeredBy => Some(Because::at(
+        LinkKind::Reference | LinkKind::TriggeredBy | LinkKind::Action => Some(Because::at(
             link.span,
             format!("Give `{user}` that value in another way than from `{used}`."),
         )),

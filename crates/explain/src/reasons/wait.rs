@@ -87,6 +87,9 @@ fn between(plan: &Plan, edge: EdgeIndex, earlier: NodeIndex, later: NodeIndex) -
         Rule::Link(LinkKind::TriggeredBy) => {
             format!("In the configuration, {then} has {first} in its `replace_triggered_by`.")
         }
+        Rule::Link(LinkKind::Action) => {
+            format!("In the configuration, an `action_trigger` that runs ahead of {then} needs {first}.")
+        }
         Rule::Link(LinkKind::Provider) => {
             format!("In the configuration, {first} is the provider of {then}.")
         }

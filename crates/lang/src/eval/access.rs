@@ -1,5 +1,7 @@
 //! References, attributes, indexes and splats.
 
+use std::rc::Rc;
+
 use super::collection::finish;
 use super::{Evaluator, Failure, Outcome, at, required};
 use crate::convert::with_one_type;
@@ -104,6 +106,19 @@ impl Evaluator<'_> {
             PathStep::Index(key) => index(value, key, span),
         }
     }
+}
+
+/// Whether the steps can lead anywhere in a value of this type.
+pub fn check_steps(ty: &Type, steps: &[PathStep], span: Span) -> Result<(), Diagnostic> {
+    let take = |value: Value, step: &PathStep| match step {
+        PathStep::Attr(name) => attribute(&value, name, span),
+        PathStep::Index(key) => index(&value, key, span),
+    };
+    steps
+        .iter()
+        .try_fold(Value::unknown(ty.clone()), take)
+        .map(drop)
+        .map_err(|failure| Rc::unwrap_or_clone(failure.error))
 }
 
 fn attribute(value: &Value, name: &str, span: Span) -> Outcome {

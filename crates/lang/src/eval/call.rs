@@ -64,9 +64,7 @@ impl Evaluator<'_> {
                 error("Function not allowed in a template", format!("This template cannot call {name}."));
             return Err(error.hint("Call it outside, and pass the result in as a variable."));
         }
-        let provider =
-            call.name.strip_prefix("provider::").and_then(|rest| rest.split_once("::")).map(|(name, _)| name);
-        match (functions::find(name), provider) {
+        match (functions::find(name), call.provider()) {
             (_, Some(provider)) if !self.scope.requires_provider(provider) => Err(error(
                 "Unknown provider function",
                 format!("This module's required_providers has no \"{provider}\"."),

@@ -11,6 +11,7 @@ mod template;
 
 use std::rc::Rc;
 
+pub use access::check_steps;
 pub use scope::{EmptyScope, Impure, Memo, Scope};
 
 use crate::{Budget, Diagnostic, Expr, ExprKind, Fields, Kind, Span, Str, Type, Value};

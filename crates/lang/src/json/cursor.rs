@@ -169,6 +169,7 @@ impl From<JiterError> for Error {
     fn from(JiterError { error_type, index }: JiterError) -> Self {
         use JsonErrorType::{
             EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue,
+            RecursionLimitExceeded,
         };
         let kind = match error_type {
             JiterErrorType::WrongType { .. } => ErrorKind::Content,
@@ -177,7 +178,13 @@ impl From<JiterError> for Error {
             ) => ErrorKind::EndsEarly,
             JiterErrorType::JsonError(_) => ErrorKind::Syntax,
         };
-        Self { kind, message: error_type.to_string(), offset: index }
+        let message = match error_type {
+            JiterErrorType::JsonError(RecursionLimitExceeded) => {
+                "it is nested past the limit of 200 levels".into()
+            }
+            other => other.to_string(),
+        };
+        Self { kind, message, offset: index }
     }
 }
 

@@ -70,6 +70,12 @@ impl Body {
         matches!(self.0, Written::Json(_))
     }
 
+    /// Its place, if it is a JSON array of objects.
+    pub fn json_array(&self) -> Option<Span> {
+        let Written::Json(value) = &self.0 else { return None };
+        value.as_list().map(|_| value.span())
+    }
+
     /// Splits the body. `labels` gives the number of labels for a name that is a block type here.
     ///
     /// A block with another number of labels becomes an error. Everything else is returned as it is written,

@@ -153,6 +153,14 @@ impl Expr {
         if let ExprKind::Literal(value) = self.kind() { value.as_str() } else { None }
     }
 
+    /// The first call in it that passes the test.
+    pub fn find_call(&self, test: &dyn Fn(&Call) -> bool) -> Option<&Call> {
+        let mut found =
+            if let ExprKind::Call(call) = self.kind() { Some(call).filter(|it| test(it)) } else { None };
+        self.kind().for_each_child(&mut |child| found = found.or_else(|| child.find_call(test)));
+        found
+    }
+
     pub(crate) fn needs(&self) -> &Needs {
         &self.0.needs
     }
@@ -204,6 +212,11 @@ impl ExprKind {
 }
 
 impl Call {
+    /// The `aws` of `provider::aws::arn_parse`.
+    pub fn provider(&self) -> Option<&str> {
+        self.name.strip_prefix("provider::")?.split_once("::").map(|(name, _)| name)
+    }
+
     /// `core::upper` is another name for `upper`.
     pub fn plain_name(&self) -> &str {
         self.name.strip_prefix("core::").filter(|name| !name.contains(':')).unwrap_or(&self.name)

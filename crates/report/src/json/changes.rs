@@ -3,6 +3,7 @@
 use planwalk_core::address::Key;
 use planwalk_core::plan::{Importing, OutputChange};
 use planwalk_core::{Action, Change, Plan};
+use planwalk_lang::Value;
 use planwalk_lang::json::{Each, Object, Pairs, Raw, ToJson};
 use planwalk_lang::sentence;
 
@@ -59,14 +60,17 @@ fn difference(plan: &Plan, change: &Change, masking: Masking) -> impl ToJson {
         {
             json.entry_if_some(key, (!paths.is_empty()).then_some(Paths(paths)));
         }
-        json.entry_if_some("importing", change.importing.as_ref().map(importing));
+        json.entry_if_some("importing", change.importing.as_ref().map(|it| importing(it, masking)));
     })
 }
 
-fn importing(import: &Importing) -> impl ToJson {
-    Object(|json| {
-        json.entry_if_some("id", import.id.as_ref());
-        json.entry_if_some("identity", import.identity.as_ref().map(Known::masked));
+fn importing(import: &Importing, masking: Masking) -> impl ToJson {
+    Object(move |json| {
+        let id = import.id.clone().map(Value::string);
+        for (key, value) in [("id", &id), ("identity", &import.identity)] {
+            let value = value.as_ref().map(|it| masking.output(it, import.is_secret));
+            json.entry_if_some(key, value.as_ref().map(Known::masked));
+        }
     })
 }
 

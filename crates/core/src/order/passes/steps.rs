@@ -15,7 +15,7 @@ pub fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
         let change = plan.change(id);
         let resource = change.item.and_then(|item| plan.config.resource(item));
         if change.action == Action::NoOp
-            && resource.is_some_and(|resource| resource.conditions().next().is_some())
+            && change.item.is_some_and(|item| plan.config.item(item).kind.conditions().next().is_some())
         {
             let node = draft.graph.add_node(Node::Unchanged(id));
             join_block(draft, node, change);
