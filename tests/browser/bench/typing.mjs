@@ -18,6 +18,7 @@ export async function timeTyping(ui, sizes) {
   for (const instances of sizes) {
     await editLayers(ui, instances);
     await report(ui, `${instances} instances`, instances > 1000 ? 20 : 200);
+    await reportBurst(ui, `${instances} instances`);
   }
 }
 
@@ -41,6 +42,40 @@ export async function timeTypingIn(context, folder) {
 async function report(ui, what, count) {
   await keystrokes(ui, 5);
   console.log(`keystroke to picture, ${what}: ${percentiles(await keystrokes(ui, count))}`);
+}
+
+/** Keys come without waiting for pictures. The time runs until the frame that shows the key's character. */
+async function reportBurst(ui, what, count = 100) {
+  const { page } = ui;
+  await page.evaluate(watchEchoes);
+  for (let index = 0; index < count; index++) {
+    await page.keyboard.press("Shift+ArrowLeft");
+    await page.keyboard.press(String(3 + (index % 7)));
+    await page.waitForTimeout(pauseMs(index));
+  }
+  await ui.planned();
+  const { echoes, gaps } = await page.evaluate(() => window.stopWatching());
+  const longest = Math.max(...gaps).toFixed(0);
+  console.log(`key to character in a burst, ${what}: ${percentiles(echoes)}, longest frame ${longest} ms`);
+}
+
+function watchEchoes() {
+  const [echoes, gaps, watching] = [[], [], new AbortController()];
+  const echo = ({ key, timeStamp }) => {
+    if (key.length === 1) requestAnimationFrame(() => echoes.push(performance.now() - timeStamp));
+  };
+  addEventListener("keydown", echo, { capture: true, signal: watching.signal });
+  const frame = (last) =>
+    requestAnimationFrame(() => {
+      const now = performance.now();
+      gaps.push(now - last);
+      if (!watching.signal.aborted) frame(now);
+    });
+  frame(performance.now());
+  window.stopWatching = () => {
+    watching.abort();
+    return { echoes, gaps };
+  };
 }
 
 /** Types over the digit before the cursor. */
