@@ -35,7 +35,7 @@ fn private_key(pem: &str) -> Option<(BigUint, BigUint)> {
     let bytes = from_base64(&rest.split_once("-----END")?.0.replace([' ', '\t'], ""))?;
     let (modulus, exponent) = match label {
         "RSA PRIVATE KEY" => pkcs1(&bytes)?,
-        "PRIVATE KEY" => pkcs1(der_items(der_items(&bytes).next()?).nth(2)?)?,
+        "PRIVATE KEY" => pkcs1(pkcs8::PrivateKeyInfo::try_from(&bytes[..]).ok()?.private_key)?,
         "OPENSSH PRIVATE KEY" => openssh(&bytes)?,
         _ => return None,
     };
@@ -43,8 +43,8 @@ fn private_key(pem: &str) -> Option<(BigUint, BigUint)> {
 }
 
 fn pkcs1(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let mut fields = der_items(der_items(bytes).next()?);
-    fields.nth(1).zip(fields.nth(1))
+    let key = pkcs1::RsaPrivateKey::try_from(bytes).ok()?;
+    Some((key.modulus.as_bytes(), key.private_exponent.as_bytes()))
 }
 
 fn openssh(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -54,20 +54,6 @@ fn openssh(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut fields = ssh_strings(private.get(8..)?);
     fields.next().filter(|kind| kind == b"ssh-rsa")?;
     fields.next().zip(fields.nth(1))
-}
-
-/// The contents of each item in DER.
-fn der_items(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let (length, rest) = match bytes {
-            [_, short @ ..=0x7f, rest @ ..] => (usize::from(*short), rest),
-            [_, 0x81, length, rest @ ..] => (usize::from(*length), rest),
-            [_, 0x82, high, low, rest @ ..] => (usize::from(u16::from_be_bytes([*high, *low])), rest),
-            _ => return None,
-        };
-        bytes = rest;
-        bytes.split_off(..length)
-    })
 }
 
 fn ssh_strings(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
