@@ -204,15 +204,19 @@ impl PreparedBlock {
     /// One instance's arguments, as an object of the resource's type.
     pub fn evaluate(&self, frame: &Frame) -> Result<Value, Diagnostic> {
         let value = self.arguments.evaluate(&self.resource_type.schema, frame)?;
-        if value.deep_marks().ephemeral && self.resource.name.mode != Mode::Ephemeral {
-            let ephemeral =
-                value.fields().and_then(|fields| fields.iter().find(|(_, it)| it.deep_marks().ephemeral));
-            let span = ephemeral
-                .and_then(|(name, _)| self.arguments.span_of(name))
-                .unwrap_or(self.resource.header());
-            let detail = "This argument is stored in the state, so it cannot be ephemeral.";
-            return Err(Diagnostic::error("Ephemeral value in a resource", detail).at(span));
+        if self.resource.name.mode == Mode::Ephemeral {
+            return Ok(value);
         }
+        let culprit = |test: fn(&Value) -> bool| {
+            let argument = value.fields().and_then(|fields| fields.iter().find(|(_, it)| test(it)));
+            argument.and_then(|(name, _)| self.arguments.span_of(name)).unwrap_or(self.resource.header())
+        };
+        if value.deep_marks().ephemeral {
+            let detail = "This argument is stored in the state, so it cannot be ephemeral.";
+            return Err(Diagnostic::error("Ephemeral value in a resource", detail)
+                .at(culprit(|it| it.deep_marks().ephemeral)));
+        }
+        frame.world.check_finite(&value).map_err(|error| error.at(culprit(Value::has_infinity)))?;
         Ok(value)
     }
 

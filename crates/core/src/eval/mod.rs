@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 pub(crate) use blocks::{Blocks, PreparedBlock};
 pub(crate) use inputs::{RootInputs, collect_inputs};
-use planwalk_lang::{Budget, Diagnostic, Severity, Str};
+use planwalk_lang::{Budget, Diagnostic, Severity, Str, Value};
 pub(crate) use repetition::{Each, NOT_KNOWN_YET};
 pub(crate) use scope::{BlockIterator, Frame};
 pub(crate) use table::{InstanceId, Table};
@@ -74,6 +74,15 @@ impl<'a> World<'a> {
     /// The instances of the module that declares an item.
     pub fn instances_around(&self, item: ItemId) -> Vec<InstanceId> {
         self.values.instances_of(self.config.item(item).module).to_vec()
+    }
+
+    /// For a value that a plan and a state must hold.
+    fn check_finite(&self, value: &Value) -> Result<(), Diagnostic> {
+        if !value.has_infinity() || self.phase == Phase::Validate {
+            return Ok(());
+        }
+        Err(Diagnostic::error("Infinite number", "A state cannot hold it.")
+            .hint("Look for a division by zero."))
     }
 
     /// Keeps a warning and lets the run go on, or passes an error up.

@@ -140,6 +140,9 @@ impl World<'_> {
             };
             value = constraint.apply(&value).map_err(unfit)?;
         }
+        if instance == InstanceId::ROOT {
+            self.check_finite(&value).map_err(|error| error.at(output.expr.span()))?;
+        }
         let marks = value.deep_marks();
         if instance == InstanceId::ROOT && marks.sensitive && !output.sensitive {
             let error = Diagnostic::error(

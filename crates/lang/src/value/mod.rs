@@ -168,6 +168,10 @@ impl Value {
         !self.summary.has_unknown()
     }
 
+    pub fn has_infinity(&self) -> bool {
+        self.summary.has_infinity()
+    }
+
     /// About how many bytes it takes to write out, with shared parts counted each time. Takes constant time.
     pub fn size(&self) -> usize {
         self.summary.size()

@@ -9,6 +9,7 @@ const NODE_SIZE: usize = 16;
 const UNKNOWN: u8 = 1;
 const SENSITIVE: u8 = 2;
 const EPHEMERAL: u8 = 4;
+const INFINITE: u8 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Summary {
@@ -23,7 +24,9 @@ impl Summary {
     pub fn of(kind: &Kind) -> Self {
         match kind {
             Kind::Bool(_) => Self::new(NODE_SIZE, 0, 0),
-            Kind::Number(number) => Self::new(NODE_SIZE + number.width(), 0, 0),
+            Kind::Number(number) => {
+                Self::new(NODE_SIZE + number.width(), 0, u8::from(number.is_infinite()) * INFINITE)
+            }
             Kind::String(text) => Self::new(NODE_SIZE + text.len(), 0, 0),
             Kind::Null(ty) => Self::of_type(ty, 0, 0),
             Kind::Unknown(unknown) => Self::of_type(&unknown.ty, 0, UNKNOWN),
@@ -48,6 +51,10 @@ impl Summary {
 
     pub fn has_unknown(self) -> bool {
         self.flags & UNKNOWN != 0
+    }
+
+    pub fn has_infinity(self) -> bool {
+        self.flags & INFINITE != 0
     }
 
     pub fn inner_marks(self) -> Marks {
