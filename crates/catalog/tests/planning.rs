@@ -163,6 +163,40 @@ fn actions_get_a_warning_where_terraform_may_plan_otherwise() {
 }
 
 #[test]
+fn made_up_ids_can_be_taken_apart_and_a_fault_over_one_is_put_in_doubt() {
+    let text = |value: &str| {
+        format!(
+            r#"
+            resource "google_folder" "f" {{
+              display_name = "f"
+              parent       = "organizations/1"
+            }}
+            resource "google_project" "p" {{
+              name       = "p"
+              project_id = "p"
+            }}
+            resource "google_pubsub_topic" "t" {{
+              name    = "t"
+              project = "mine"
+            }}
+            resource "terraform_data" "plain" {{}}
+            output "o" {{ value = {value} }}"#
+        )
+    };
+    let parts = r#"[
+        tonumber(split("/", google_folder.f.name)[1]) > 0 && google_folder.f.name == google_folder.f.id,
+        tonumber(google_project.p.number) > 0,
+        split("/", google_pubsub_topic.t.id)[1] == "mine",
+    ]"#;
+    assert_eq!(applied(&text(parts)).outputs["o"].value, from_plain("[true, true, true]").unwrap());
+    let hint = |value| {
+        apply(&plan_with(&text(value), &State::default(), &providers()), &[]).diagnostics[0].hint.clone()
+    };
+    assert!(hint("regex(\"^x\", google_project.p.number)").unwrap().contains("a real apply may succeed"));
+    assert_eq!(hint("regex(\"^x\", terraform_data.plain.id)"), None);
+}
+
+#[test]
 fn an_older_state_lacks_defaults_and_has_other_types() {
     let state =
         stored("managed", "aws_vpc", json!({"id": "v", "cidr_block": "10.0.0.0/16", "owner_id": [{}]}));

@@ -3,8 +3,9 @@
 mod steps;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
-use petgraph::Direction::Incoming;
+use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
 use planwalk_lang::{Diagnostic, Memo, Severity, Str, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,8 +15,11 @@ use crate::config::{ItemId, ItemKind};
 use crate::eval::{Each, InstanceId, Phase, Table, World};
 use crate::order::{Node, Step};
 use crate::plan::{Action, ChangeId, outputs};
-use crate::provider::Seed;
+use crate::provider::{Origin, Seed};
+use crate::traversal::Reached;
 use crate::{Plan, PlanMode, State};
+
+const MAY_BE_INVENTED: &str = "planwalk makes up what only the remote API knows. If such a value is the cause, a real apply may succeed.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -82,7 +86,7 @@ pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
     let mut applier = Applier::new(plan);
     applier.make_up_unread_results();
     let mut stopped = vec![false; graph.node_count()];
-    let mut steps = Vec::new();
+    let (mut steps, inventions) = (Vec::new(), OnceCell::new());
     for &node in &plan.order.sorted {
         let blocked = graph.neighbors_directed(node, Incoming).any(|earlier| stopped[earlier.index()]);
         let mut result = graph[node].step().map(|step| StepResult {
@@ -100,10 +104,27 @@ pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
             _ => Ok(()),
         };
         stopped[node.index()] = blocked || outcome.is_err();
-        applier.world.diagnostics.extend(outcome.err());
+        if let Err(error) = outcome {
+            let item = result
+                .as_ref()
+                .map_or(if let Node::Item(item) = graph[node] { Some(item) } else { None }, |it| {
+                    plan.change(it.step.change).item
+                });
+            let is_doubtful = !faults.contains_key(&node)
+                && item
+                    .is_some_and(|item| inventions.get_or_init(|| users_of_inventions(plan)).contains(item));
+            applier.world.diagnostics.push(if is_doubtful { error.hint(MAY_BE_INVENTED) } else { error });
+        }
         steps.extend(result);
     }
     applier.finish(steps)
+}
+
+/// The items that may see a value which only a real provider knows.
+fn users_of_inventions(plan: &Plan) -> Reached {
+    let blocks = plan.config.resources().map(|(item, _)| item);
+    let real = blocks.filter(|item| plan.setting.blocks.get(*item).resource_type.origin != Origin::BuiltIn);
+    Reached::search(&plan.config.links.graph, real, Outgoing)
 }
 
 impl<'a> Applier<'a> {

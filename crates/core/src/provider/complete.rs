@@ -6,6 +6,7 @@ use super::change::map_fields;
 use super::{Computed, NestedBlock, ResourceType, Schema, Seed};
 
 const ACCOUNT: &str = "123456789012";
+const SUBSCRIPTION: &str = "00000000-0000-0000-0000-000000000000";
 /// No value is made up longer than this, whatever length is asked for.
 const MAX_INVENTED_LENGTH: i64 = 4096;
 /// Configurations often take the first three of a list, such as of zones.
@@ -150,6 +151,28 @@ impl Inventor<'_> {
         format!("arn:aws:{service}:{region}:{ACCOUNT}:{kind}/{}", seed.hex(20))
     }
 
+    /// Google's and Azure's ids are paths, which configurations take apart.
+    fn made_up_id(&self, seed: Seed) -> String {
+        let part = |name: &str| self.text_of(name).unwrap_or_else(|| "default".into());
+        match self.kind.name.split_once('_') {
+            Some(("google", "folder")) => format!("folders/{}", seed.digits()),
+            Some(("google", kind)) => {
+                format!(
+                    "projects/{}/locations/{}/{kind}s/{}",
+                    part("project"),
+                    part("location"),
+                    seed.hex(20)
+                )
+            }
+            Some(("azurerm", kind)) => format!(
+                "/subscriptions/{SUBSCRIPTION}/resourceGroups/{}/providers/Microsoft.Example/{kind}s/{}",
+                part("resource_group_name"),
+                seed.hex(20)
+            ),
+            _ => seed.uuid(),
+        }
+    }
+
     /// Goes by the words of the attribute's name.
     fn made_up_text(&self, name: &str, seed: Seed) -> String {
         let prefix =
@@ -165,6 +188,11 @@ impl Inventor<'_> {
             // The environment gives these, so all objects have the same.
             "project" | "region" | "zone" => format!("default-{name}"),
             "owner_id" | "account_id" => ACCOUNT.to_owned(),
+            "id" => self.made_up_id(seed),
+            "name" if &*self.kind.name == "google_folder" => self.text_of("id").unwrap_or_default(),
+            _ if has(&["number", "numeric"]) || has(&["id"]) && self.kind.name.starts_with("google_") => {
+                seed.digits()
+            }
             _ if has(&["id"]) => seed.uuid(),
             _ if has(&["arn"]) => self.made_up_arn(seed),
             _ if has(&["ipv6"]) => {
