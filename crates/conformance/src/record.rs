@@ -41,7 +41,7 @@ struct Workspace<'a> {
     terraform: &'a Terraform,
     folder: &'a Path,
     files: Files,
-    /// The module calls as they stood at the last `init`.
+    /// The lines on modules and requirements as they stood at the last `init`.
     installed: Option<Vec<String>>,
 }
 
@@ -72,11 +72,14 @@ impl Workspace<'_> {
         Ok(state)
     }
 
-    /// The output of `plan`, or of `init` if that fails. `init` runs only when the module calls have changed, or to
+    /// The output of `plan`, or of `init` if that fails. `init` runs only when modules or requirements have changed, or to
     /// make sure that a failure is not for want of it.
     fn plan(&mut self, flags: &[String]) -> Result<Output> {
         let lines = self.files.values().flat_map(|file| file.lines().map(str::trim));
-        let calls = lines.filter(|line| line.starts_with("module") || line.starts_with("source"));
+        let calls = lines.filter(|line| {
+            ["module", "source", "version"].iter().any(|word| line.contains(word))
+                && !line.contains("module.")
+        });
         let calls = Some(calls.map(str::to_owned).collect());
         let mut plan = self.command(&["plan", "-json", "-out=saved.tfplan"]);
         plan.args(flags);

@@ -136,6 +136,14 @@ impl Settings {
                 }
             }
         }
+        let fault = match &*source.namespace {
+            "-" => Some("A source needs its namespace, such as hashicorp."),
+            "builtin" if version.is_some() => Some("A built-in provider has no version."),
+            _ => None,
+        };
+        if let Some(detail) = fault {
+            reader.error(requirement.name_span, "Invalid provider requirement", detail);
+        }
         self.provider_versions.remove(&requirement.name);
         self.provider_versions.extend(version.map(|version| (requirement.name.clone(), version)));
         self.required_providers.insert(requirement.name.clone(), source);

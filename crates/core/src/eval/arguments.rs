@@ -172,7 +172,11 @@ impl Nested {
             (None, block.clone())
         };
         let content = body.body.content(|name| schema.written_labels(name));
-        let arguments = Arguments::read(content, body.header, schema, errors);
+        // Terraform never looks into content that is switched off with `for_each = []`.
+        let is_off = dynamic.as_ref().is_some_and(|it| it.for_each.as_list().is_some_and(<[_]>::is_empty));
+        let mut unseen = Vec::new();
+        let arguments =
+            Arguments::read(content, body.header, schema, if is_off { &mut unseen } else { errors });
         Ok((
             kind.clone(),
             Self { label: body.labels.first().map(|(label, _)| label.clone()), body: arguments, dynamic },
