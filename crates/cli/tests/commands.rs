@@ -280,20 +280,26 @@ fn what_a_provider_copies_from_a_secret_is_masked() {
 }
 
 #[test]
-fn a_sensitive_import_id_is_masked() {
+fn a_sensitive_import_id_is_masked_wherever_it_goes() {
     let main = r#"
         variable "key" { sensitive = true }
         resource "terraform_data" "a" { input = "public" }
+        resource "terraform_data" "b" { input = ["from ${terraform_data.a.id}"] }
+        output "id" { value = terraform_data.a.id }
         import {
           to = terraform_data.a
           id = var.key
         }"#;
-    let folder = Folder::new(&[("main.tf", main)]);
-    let shown = |flags: &[&str]| folder.run(&[&["plan", "--var", "key=hunter1"], flags].concat()).out;
-    for flags in [&[][..], &["--json"]] {
-        let out = shown(flags);
-        assert!(out.contains("import") && !out.contains("hunter"), "{out}");
-        assert!(shown(&[flags, &["--show-sensitive"]].concat()).contains("hunter1"));
+    let (fresh, applied) =
+        (Folder::new(&[("main.tf", main)]), Folder::applied(main, &["--var", "key=hunter1"]));
+    for (folder, flags) in
+        [(&fresh, &[][..]), (&fresh, &["--json"]), (&applied, &["--json"]), (&applied, &["--destroy"])]
+    {
+        let shown =
+            |more: &[&str]| folder.run(&[&["plan", "--var", "key=hunter1"], flags, more].concat()).out;
+        let out = shown(&[]);
+        assert!(out.contains("public") && !out.contains("hunter"), "{out}");
+        assert!(shown(&["--show-sensitive"]).contains("hunter1"));
     }
 }
 

@@ -113,6 +113,19 @@ fn a_secret_reaches_no_answer_and_survives_an_edit_of_the_masked_state() {
 }
 
 #[test]
+fn a_sensitive_import_id_reaches_no_picture() {
+    let text = "import {\n  to = terraform_data.a\n  id = sensitive(\"opal-id\")\n}\n\
+                resource \"terraform_data\" \"a\" {}\n\
+                resource \"terraform_data\" \"b\" { input = terraform_data.a.id }";
+    for scenario in [edited("", text), edited(text, text)] {
+        for query in [Query::Picture, Query::PlanText, Query::Details(0), Query::Details(1)] {
+            let answer = format!("{:?}", ask(&scenario, query));
+            assert!(!answer.contains("opal") && !answer.starts_with("Refused"), "{answer}");
+        }
+    }
+}
+
+#[test]
 fn no_depth_of_nesting_lets_a_secret_past_the_mask() {
     for depth in 190..210 {
         let state = format!(

@@ -25,8 +25,13 @@ impl Masking {
         with_each_others_marks(shared.map(|side| plan.with_copies_marked(change, &side)))
     }
 
-    pub(crate) fn output(self, value: &Value, sensitive: bool) -> Value {
-        self.apply(&value.clone().with_marks(if sensitive { Marks::SENSITIVE } else { Marks::NONE }))
+    /// A value that stands apart from any object, such as an output.
+    pub(crate) fn lone(self, plan: &Plan, value: &Value, sensitive: bool) -> Value {
+        self.apply(&plan.secret_ids.mark(value).into_owned().with_marks(if sensitive {
+            Marks::SENSITIVE
+        } else {
+            Marks::NONE
+        }))
     }
 
     fn apply(self, value: &Value) -> Value {

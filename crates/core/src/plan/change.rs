@@ -83,8 +83,6 @@ pub struct Cause {
 pub struct Importing {
     pub id: Option<Str>,
     pub identity: Option<Value>,
-    /// Whether the id or identity comes from something sensitive. Terraform drops that mark.
-    pub is_secret: bool,
     pub span: Span,
 }
 

@@ -1,11 +1,11 @@
 //! `import` blocks bring objects into the state before their instances are planned.
 
-use planwalk_lang::{Diagnostic, Expr, Kind, Memo, Sort, Span, Str, Type, Value};
+use planwalk_lang::{Diagnostic, Expr, Kind, Marks, Memo, Sort, Span, Str, Type, Value};
 
-use super::Importing;
 use super::walk::{Planner, Subject};
+use super::{Importing, SecretIds};
 use crate::PlanMode;
-use crate::address::{Pattern, ResourceAddr};
+use crate::address::{InstanceAddr, Pattern, ResourceAddr};
 use crate::config::Import;
 use crate::eval::{BlockIterator, Frame, InstanceId, PreparedBlock};
 use crate::provider::Origin;
@@ -19,27 +19,36 @@ impl Planner<'_> {
     /// Evaluates the import blocks that point at this resource.
     pub fn read_imports(&mut self, block: &PreparedBlock) -> Result<(), Diagnostic> {
         let config = self.world.config;
-        let imports =
-            config.links.imports.get(&block.item).filter(|_| self.request.options.mode == PlanMode::Normal);
-        for import in imports.into_iter().flatten().map(|&at| &config.root().declarations.imports[at]) {
-            let memo = Memo::default();
-            for each in self.import_instances(import)? {
-                let iterator = BlockIterator { name: &"each".into(), value: each, outer: None };
-                let frame = Frame {
-                    iterator: Some(&iterator),
-                    memo: Some(&memo),
-                    ..self.world.frame(InstanceId::ROOT)
-                };
-                let Pattern { module, resource: Some((name, key)) } =
-                    Pattern::from_traversal(&import.to.resolve(|key| frame.evaluate(key))?)?
-                else {
-                    continue;
-                };
-                let request = ImportRequest { importing: identify(import, &frame)?, to: import.to.span };
-                self.imports.insert(ResourceAddr { module, name }.instance(key), request);
+        let imports = config.links.imports.get(&block.item).into_iter().flatten();
+        for import in imports.map(|&at| &config.root().declarations.imports[at]) {
+            let outcome = self.read_import(import);
+            // Other modes import nothing, and read the block only for the ids to hide.
+            if self.request.options.mode == PlanMode::Normal {
+                self.imports.extend(outcome?);
             }
         }
         Ok(())
+    }
+
+    fn read_import(&mut self, import: &Import) -> Result<Vec<(InstanceAddr, ImportRequest)>, Diagnostic> {
+        let mut requests = Vec::new();
+        let memo = Memo::default();
+        for each in self.import_instances(import)? {
+            let iterator = BlockIterator { name: &"each".into(), value: each, outer: None };
+            let frame =
+                Frame { iterator: Some(&iterator), memo: Some(&memo), ..self.world.frame(InstanceId::ROOT) };
+            let Pattern { module, resource: Some((name, key)) } =
+                Pattern::from_traversal(&import.to.resolve(|key| frame.evaluate(key))?)?
+            else {
+                continue;
+            };
+            let request = ImportRequest {
+                importing: identify(import, &frame, &mut self.secret_ids)?,
+                to: import.to.span,
+            };
+            requests.push((ResourceAddr { module, name }.instance(key), request));
+        }
+        Ok(requests)
     }
 
     /// The values of `each`. Unlike a resource, an import can repeat over a list, any set, or null.
@@ -123,7 +132,7 @@ impl Planner<'_> {
     }
 }
 
-fn identify(import: &Import, frame: &Frame) -> Result<Importing, Diagnostic> {
+fn identify(import: &Import, frame: &Frame, secrets: &mut SecretIds) -> Result<Importing, Diagnostic> {
     let known = |expr: &Expr, ty: &Type| {
         let invalid = |detail: &str| Diagnostic::error("Invalid import id", detail).at(expr.span());
         let value =
@@ -138,8 +147,8 @@ fn identify(import: &Import, frame: &Frame) -> Result<Importing, Diagnostic> {
     };
     let id = import.id.as_ref().map(|expr| known(expr, &Type::String)).transpose()?;
     let identity = import.identity.as_ref().map(|expr| known(expr, &Type::Any)).transpose()?;
-    let is_secret = id.iter().chain(&identity).any(|it| !it.deep_marks().is_empty());
+    id.iter().chain(&identity).for_each(|it| secrets.add(it, Marks::NONE));
     let (id, identity) =
         (id.and_then(|id| id.as_str().map(Str::from)), identity.as_ref().map(Value::unmarked_deep));
-    Ok(Importing { id, identity, is_secret, span: import.header })
+    Ok(Importing { id, identity, span: import.header })
 }

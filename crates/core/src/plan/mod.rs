@@ -17,6 +17,7 @@ mod orphans;
 pub(crate) mod outputs;
 mod release;
 mod request;
+mod secret_ids;
 mod triggers;
 mod unmatched;
 mod validate;
@@ -30,9 +31,10 @@ use std::rc::Rc;
 pub use change::{Action, Cause, Change, ChangeId, Importing, OutputChange, Reason, Verb};
 pub use moves::Move;
 use petgraph::graph::{EdgeIndex, NodeIndex};
-use planwalk_lang::{Diagnostic, Expr, Marks, PathStep, Value, sentence};
+use planwalk_lang::{Diagnostic, Expr, Value, sentence};
 use request::Request;
 use rustc_hash::FxHashMap;
+pub use secret_ids::SecretIds;
 
 use crate::address::{BlockAddr, InstanceAddr, ModulePath, Pattern};
 use crate::config::ItemId;
@@ -61,6 +63,7 @@ pub struct Plan {
     /// The data sources that leave the state with no step.
     pub dropped: Vec<InstanceAddr>,
     pub warnings: Vec<Diagnostic>,
+    pub secret_ids: SecretIds,
     /// The search for `create_before_destroy` over the configuration's links.
     cbd: Reached,
     ancestry: RefCell<Ancestry>,
@@ -155,11 +158,7 @@ impl Plan {
 
     /// A side of a change, also marked where the provider copies a secret. Terraform leaves such copies unmarked.
     pub fn with_copies_marked(&self, change: &Change, side: &Value) -> Value {
-        let side = match change.importing.as_ref().filter(|import| import.is_secret) {
-            Some(_) => &side.clone().mark_paths(&[[PathStep::Attr("id".into())]], Marks::SENSITIVE),
-            None => side,
-        };
-        change.resource_type.schema.mark_copies(side, &self.secret_settings)
+        change.resource_type.schema.mark_copies(&self.secret_ids.mark(side), &self.secret_settings)
     }
 
     /// The dependencies that the apply stores with a block's objects.

@@ -33,6 +33,7 @@ pub(super) struct Planner<'a> {
     pub cbd: Reached,
     pub ancestry: Ancestry,
     pub imports: FxHashMap<InstanceAddr, ImportRequest>,
+    pub secret_ids: super::SecretIds,
     pub deposed_in_reach: FxHashSet<InstanceAddr>,
     /// Whether planning changed a stored flag, output or data source.
     pub has_refreshed: bool,
@@ -151,6 +152,7 @@ impl<'a> Planner<'a> {
             cbd: request.spread_cbd(selection),
             ancestry: Ancestry::for_planning(&request.setting.config, request.options.mode, leavers),
             imports: FxHashMap::default(),
+            secret_ids: Default::default(),
             has_refreshed: false,
             changes: Vec::with_capacity(stored_count),
             reads: Vec::new(),
@@ -297,6 +299,7 @@ impl<'a> Planner<'a> {
             reads: self.reads,
             dropped: self.dropped,
             warnings: self.world.diagnostics,
+            secret_ids: self.secret_ids,
             cbd: self.cbd,
             ancestry: self.ancestry.for_applying().into(),
             walked,

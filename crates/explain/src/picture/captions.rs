@@ -1,5 +1,6 @@
 //! A few characters that tell one object from another. Nothing sensitive gets into them.
 
+use planwalk_core::plan::SecretIds;
 use planwalk_lang::{Kind, Value};
 
 use crate::Planned;
@@ -31,6 +32,7 @@ const SHORT_ID: usize = 8;
 pub struct Captions<'a> {
     /// Ids show as arrows instead.
     ids: Directory<'a>,
+    secret_ids: &'a SecretIds,
 }
 
 impl<'a> Captions<'a> {
@@ -47,16 +49,17 @@ impl<'a> Captions<'a> {
             .filter_map(|(at, thing)| Some((at, thing.before.as_ref()?)))
             .chain(made)
             .for_each(|(thing, value)| ids.add(cast, thing, value));
-        Self { ids }
+        Self { ids, secret_ids: &run.plan.secret_ids }
     }
 
     /// Its telling value, or else the start of its id.
     pub fn of(&self, object: &Value) -> String {
+        let object = &*self.secret_ids.mark(object);
         let value = self.value_of(object);
         if value.is_empty() { public_id(object).chars().take(SHORT_ID).collect() } else { value }
     }
 
-    pub fn value_of(&self, object: &Value) -> String {
+    fn value_of(&self, object: &Value) -> String {
         let mut parts = Vec::new();
         let attributes =
             TELLING.iter().filter(|_| !object.marks.sensitive).filter_map(|name| object.get(name));

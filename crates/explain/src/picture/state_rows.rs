@@ -32,6 +32,7 @@ fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Opti
     let (address, deposed) = (&entry.address, entry.deposed.as_ref());
     let mut track = Track::new(None);
     if let Some(before) = thing.before.as_ref().filter(|_| at == entry.things.start) {
+        let before = &*plan.secret_ids.mark(before);
         let moved =
             plan.moves.binary_search_by(|moved| moved.to.cmp(address)).ok().map(|at| &plan.moves[at].from);
         let origin = moved.unwrap_or(address);
@@ -48,7 +49,7 @@ fn row(run: &Planned, timeline: &Timeline, at: usize, lists: &mut Lists) -> Opti
     if let Some((end, value)) = written(run, timeline, at)
         && let Some(object) = run.next_state().object(address, None)
     {
-        track.set(end, Some(lists.entry(address, None, object, value)));
+        track.set(end, Some(lists.entry(address, None, object, &plan.secret_ids.mark(value))));
     }
     if let Some((end, key)) = set_aside(run, timeline, at) {
         track.set(end, track.last().clone().map(|old| StateEntry { deposed: Some(key.to_string()), ..old }));

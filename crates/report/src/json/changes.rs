@@ -39,7 +39,7 @@ pub fn resource_changes<W: ToJson>(
 }
 
 pub fn output_changes(plan: &Plan, masking: Masking) -> impl ToJson {
-    Pairs(plan.outputs.iter().map(move |change| (&change.name, output(change, masking))))
+    Pairs(plan.outputs.iter().map(move |change| (&change.name, output(plan, change, masking))))
 }
 
 fn difference(plan: &Plan, change: &Change, masking: Masking) -> impl ToJson {
@@ -60,24 +60,24 @@ fn difference(plan: &Plan, change: &Change, masking: Masking) -> impl ToJson {
         {
             json.entry_if_some(key, (!paths.is_empty()).then_some(Paths(paths)));
         }
-        json.entry_if_some("importing", change.importing.as_ref().map(|it| importing(it, masking)));
+        json.entry_if_some("importing", change.importing.as_ref().map(|it| importing(plan, it, masking)));
     })
 }
 
-fn importing(import: &Importing, masking: Masking) -> impl ToJson {
+fn importing(plan: &Plan, import: &Importing, masking: Masking) -> impl ToJson {
     Object(move |json| {
         let id = import.id.clone().map(Value::string);
         for (key, value) in [("id", &id), ("identity", &import.identity)] {
-            let value = value.as_ref().map(|it| masking.output(it, import.is_secret));
+            let value = value.as_ref().map(|it| masking.lone(plan, it, false));
             json.entry_if_some(key, value.as_ref().map(Known::masked));
         }
     })
 }
 
-fn output(output: &OutputChange, masking: Masking) -> impl ToJson {
+fn output(plan: &Plan, output: &OutputChange, masking: Masking) -> impl ToJson {
     Object(move |json| {
         let [before, after] =
-            [&output.before, &output.after].map(|side| masking.output(side, output.sensitive));
+            [&output.before, &output.after].map(|side| masking.lone(plan, side, output.sensitive));
         json.entry("actions", &Each(output.action.words()));
         json.entry("before", &Known::masked(&before));
         json.entry_if_some("after", after.is_known().then(|| Known::masked(&after)));

@@ -2,7 +2,7 @@
 
 use planwalk_core::address::{Key, Mode};
 use planwalk_core::{Action, Change, Plan, Reason};
-use planwalk_lang::quoted;
+use planwalk_lang::{Value, quoted};
 use planwalk_view::Tone;
 
 use super::pairing::Pair;
@@ -11,7 +11,7 @@ use crate::{MASK, Masking};
 
 pub fn change_lines(plan: &Plan, change: &Change, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {
     emit(Tone::Heading, &format!("  # {}", headline(change)));
-    for note in notes(change, masking) {
+    for note in notes(plan, change, masking) {
         emit(Tone::Comment, &format!("  # ({note})"));
     }
     let (symbol, tone) = symbol(change.action);
@@ -66,7 +66,7 @@ fn headline(change: &Change) -> String {
     }
 }
 
-fn notes(change: &Change, masking: Masking) -> Vec<String> {
+fn notes(plan: &Plan, change: &Change, masking: Masking) -> Vec<String> {
     let mut notes = Vec::from_iter(change.reason.and_then(|reason| because(change, reason)));
     if change.action == Action::Forget {
         notes = vec!["destroy = false is set in the configuration".into()];
@@ -80,10 +80,8 @@ fn notes(change: &Change, masking: Masking) -> Vec<String> {
     if let Some(previous) = change.previous_address.as_ref().filter(|_| change.action != Action::NoOp) {
         notes.push(format!("moved from {previous}"));
     }
-    if let Some(import) = &change.importing
-        && let Some(id) = &import.id
-    {
-        let is_hidden = import.is_secret && masking == Masking::Masked;
+    if let Some(id) = change.importing.as_ref().and_then(|import| import.id.as_ref()) {
+        let is_hidden = masking.lone(plan, &Value::string(id.clone()), false).marks.sensitive;
         notes.push(format!("imported from {}", if is_hidden { MASK.into() } else { quoted(id).to_string() }));
     }
     if !change.undecided_paths.is_empty() {

@@ -88,7 +88,7 @@ pub fn summary(plan: &Plan) -> String {
 fn output_lines(plan: &Plan, masking: Masking, emit: &mut dyn FnMut(Tone, &str)) {
     let changed = plan.outputs.iter().filter(|output| output.action != Action::NoOp);
     let sides: Vec<_> = changed
-        .map(|it| (it, [&it.before, &it.after].map(|side| masking.output(side, it.sensitive))))
+        .map(|it| (it, [&it.before, &it.after].map(|side| masking.lone(plan, side, it.sensitive))))
         .collect();
     let pairs = sides.iter().map(|(output, [before, after])| {
         let before = (output.action != Action::Create).then_some(before);
