@@ -105,11 +105,10 @@ pub fn apply(plan: &Plan, faults: &[(NodeIndex, Fault)]) -> Applied {
         };
         stopped[node.index()] = blocked || outcome.is_err();
         if let Err(error) = outcome {
-            let item = result
-                .as_ref()
-                .map_or(if let Node::Item(item) = graph[node] { Some(item) } else { None }, |it| {
-                    plan.change(it.step.change).item
-                });
+            let item = match graph[node] {
+                Node::Item(item) => Some(item),
+                ref other => other.step().and_then(|step| plan.change(step.change).item),
+            };
             let is_doubtful = !faults.contains_key(&node)
                 && item
                     .is_some_and(|item| inventions.get_or_init(|| users_of_inventions(plan)).contains(item));

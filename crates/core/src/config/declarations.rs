@@ -133,9 +133,7 @@ impl Collector<'_> {
             Entry::Occupied(base) if is_override => {
                 let arguments = block.body.content(|_| None).attributes;
                 let depends_on = arguments.iter().find(|attribute| &*attribute.name == "depends_on");
-                if let Some(found) =
-                    depends_on.filter(|it| it.expr.as_list().is_none_or(|list| !list.is_empty()))
-                {
+                if let Some(found) = depends_on.filter(|it| !it.expr.is_empty_list()) {
                     let detail = "An override file cannot set depends_on.";
                     self.errors.push(Diagnostic::error("Cannot be overridden", detail).at(found.span));
                 }

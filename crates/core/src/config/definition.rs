@@ -3,6 +3,7 @@
 use planwalk_lang::{Block, Body, Content, Diagnostic, Str};
 use rustc_hash::FxHashSet;
 
+use super::dynamic::produced_type;
 use super::escape;
 use super::reader::{BlockTypes, labels_of};
 
@@ -58,7 +59,7 @@ impl Definition {
         for layer in &self.overrides {
             let top = read(&layer.body);
             let names: FxHashSet<&str> = top.attributes.iter().map(|new| &*new.name).collect();
-            let types: FxHashSet<&str> = top.blocks.iter().map(produced_type).collect();
+            let types: FxHashSet<&Str> = top.blocks.iter().map(produced_type).collect();
             merged.attributes.retain(|old| !names.contains(&*old.name));
             merged.blocks.retain(|old| &*old.kind == "lifecycle" || !types.contains(produced_type(old)));
             merged.attributes.extend(top.attributes);
@@ -71,9 +72,4 @@ impl Definition {
     pub(super) fn label(&self, at: usize) -> Str {
         self.block.labels[at].0.clone()
     }
-}
-
-/// A `dynamic` block counts as the type that it makes.
-fn produced_type(block: &Block) -> &str {
-    super::dynamic::made_type(block).unwrap_or(&block.kind)
 }

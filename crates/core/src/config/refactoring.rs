@@ -139,7 +139,7 @@ pub(super) fn repeated_imports(imports: &[Import]) -> impl Iterator<Item = Diagn
     let mut seen = FxHashSet::default();
     imports.iter().filter_map(move |import| {
         let address = import.to.literal()?;
-        let detail = format!("Another import already points at {address}.");
-        (!seen.insert(address)).then(|| Diagnostic::error("Imported twice", detail).at(import.to.span))
+        let detail = format!("Another import already points at {}.", seen.replace(address)?);
+        Some(Diagnostic::error("Imported twice", detail).at(import.to.span))
     })
 }

@@ -181,9 +181,7 @@ impl Lifecycle {
 /// An override's `lifecycle` cannot clear `ignore_changes`, and its `replace_triggered_by` has no effect.
 fn amendment(block: Block) -> Block {
     let mut content = block.body.content(|name| labels_of(LIFECYCLE_BLOCKS, name));
-    content.attributes.retain(|it| {
-        &*it.name != "replace_triggered_by" && it.expr.as_list().is_none_or(|items| !items.is_empty())
-    });
+    content.attributes.retain(|it| &*it.name != "replace_triggered_by" && !it.expr.is_empty_list());
     Block { body: Body::new(content.attributes, content.blocks), ..block }
 }
 

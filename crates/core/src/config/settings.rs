@@ -112,9 +112,10 @@ impl Settings {
         }
         for (key, value) in pairs.iter().flat_map(|pairs| pairs.iter()) {
             match evaluate_constant(key).ok().as_ref().and_then(|key| key.as_str()) {
-                Some("version") if is_text(value, reader) => version = read_provider_version(value, reader),
-                Some("source") if is_text(value, reader) => match reader.text(value).map(|text| text.parse())
-                {
+                Some("version") => {
+                    version = strict_text(value, reader).map(|text| provider_version(text, value, reader))
+                }
+                Some("source") => match strict_text(value, reader).map(|text| text.parse()) {
                     Some(Ok(parsed)) => source = parsed,
                     Some(Err(why)) => reader.error(value.span(), "Invalid provider source", why),
                     None => {}
@@ -129,7 +130,6 @@ impl Settings {
                         self.configuration_aliases.extend(alias.map(|alias| (alias, expr.span())));
                     }
                 }
-                Some("version" | "source") => {}
                 _ => {
                     let detail = "A provider requirement has source, version and configuration_aliases.";
                     reader.error(key.span(), "Unexpected argument", detail);
@@ -150,21 +150,24 @@ impl Settings {
     }
 }
 
-/// Reports what only converts to a string, too.
-fn is_text(expr: &Expr, reader: &mut Reader) -> bool {
-    let Some(value) = reader.keep(evaluate_constant(expr)) else { return false };
-    if value.as_str().is_none() {
+/// Refuses what only converts to a string, too.
+fn strict_text(expr: &Expr, reader: &mut Reader) -> Option<Str> {
+    let text = reader.keep(evaluate_constant(expr))?.as_str().map(Str::from);
+    if text.is_none() {
         reader.error(expr.span(), "Unsuitable value", "It must be a string in quotes.");
     }
-    value.as_str().is_some()
+    text
 }
 
 pub(super) fn read_provider_version(expr: &Expr, reader: &mut Reader) -> Option<(Str, Span)> {
-    let text = reader.text(expr)?;
+    reader.text(expr).map(|text| provider_version(text, expr, reader))
+}
+
+fn provider_version(text: Str, expr: &Expr, reader: &mut Reader) -> (Str, Span) {
     if !is_provider_constraint(&text) {
         reader.error(expr.span(), "Invalid version constraint", "Write it like \">= 5.0, < 7.0\".");
     }
-    Some((text, expr.span()))
+    (text, expr.span())
 }
 
 fn read_language(reader: &mut Reader) {

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planwalk_lang::{
-    Attribute, Block, Content, Diagnostic, Expr, Fields, Kind, Marks, Sort, Span, Str, Type, Value,
-};
+use planwalk_lang::{Attribute, Block, Content, Diagnostic, Expr, Kind, Marks, Sort, Span, Str, Type, Value};
 
 use super::Frame;
 use super::scope::BlockIterator;
@@ -161,19 +159,18 @@ fn evaluate_attribute(
 
 impl Nested {
     fn read(block: &Block, outer: &Schema, errors: &mut Vec<Diagnostic>) -> Result<(Str, Self), Diagnostic> {
-        let made_type = dynamic::made_type(block);
-        let kind = made_type.unwrap_or(&block.kind);
+        let kind = dynamic::produced_type(block);
         let schema = &(outer.block(kind))
             .ok_or_else(|| unexpected_block(&Block { kind: kind.clone(), ..block.clone() }, outer.has(kind)))?
             .schema;
-        let (dynamic, body) = if made_type.is_some() {
+        let (dynamic, body) = if dynamic::made_type(block).is_some() {
             Dynamic::read(block, errors).map(|(it, body)| (Some(it), body))?
         } else {
             (None, block.clone())
         };
         let content = body.body.content(|name| schema.written_labels(name));
         // Terraform never looks into content that is switched off with `for_each = []`.
-        let is_off = dynamic.as_ref().is_some_and(|it| it.for_each.as_list().is_some_and(<[_]>::is_empty));
+        let is_off = dynamic.as_ref().is_some_and(|it| it.for_each.is_empty_list());
         let mut unseen = Vec::new();
         let arguments =
             Arguments::read(content, body.header, schema, if is_off { &mut unseen } else { errors });
@@ -213,12 +210,10 @@ impl Dynamic {
         evaluate: Evaluate,
         objects: &mut Vec<(Option<Str>, Value)>,
     ) -> Result<bool, Diagnostic> {
-        let pairs: Vec<(Value, &Value)> = match &collection.kind {
+        let children: Vec<&Value> = match &collection.kind {
             Kind::Unknown(unknown) if !unknown.ty.is_primitive() => return Ok(false),
-            Kind::Set(_, items) => items.iter().map(|item| (item.clone(), item)).collect(),
-            Kind::List(_, items) | Kind::Tuple(items) => (0..).map(Value::int).zip(items.iter()).collect(),
-            Kind::Map(_, fields) | Kind::Object(fields) => {
-                fields.iter().map(|(key, it)| (Value::string(key.clone()), it)).collect()
+            Kind::Set(..) | Kind::List(..) | Kind::Tuple(_) | Kind::Map(..) | Kind::Object(_) => {
+                collection.children().collect()
             }
             _ => {
                 let detail =
@@ -227,15 +222,12 @@ impl Dynamic {
             }
         };
         let fault = frame.world.setting.blocks.content_faults.get(&self.for_each.span());
-        if let Some(fault) = fault.filter(|_| !pairs.is_empty()) {
+        if let Some(fault) = fault.filter(|_| !children.is_empty()) {
             return Err(fault.clone());
         }
-        frame.world.budget.spend(pairs.len()).map_err(|error| error.at(self.for_each.span()))?;
-        for (key, value) in pairs {
-            let value = Value::object(Fields::from_sorted(vec![
-                ("key".into(), key),
-                ("value".into(), value.clone()),
-            ]));
+        frame.world.budget.spend(children.len()).map_err(|error| error.at(self.for_each.span()))?;
+        for (position, child) in children.into_iter().enumerate() {
+            let value = BlockIterator::element(collection.key_of(position, child), child.clone());
             let iterator = BlockIterator {
                 name: &self.iterator,
                 value: value.with_marks(collection.marks),

@@ -141,29 +141,33 @@ impl World<'_> {
             value = constraint.apply(&value).map_err(unfit)?;
         }
         if instance == InstanceId::ROOT {
-            self.check_finite(&value).map_err(|error| error.at(output.expr.span()))?;
+            self.check_root_output(output, &value)?;
         }
-        let marks = value.deep_marks();
-        if instance == InstanceId::ROOT && marks.sensitive && !output.sensitive {
+        if value.deep_marks().ephemeral && !output.ephemeral {
+            let detail = "Only a called module's output with ephemeral = true can return an ephemeral value.";
+            return Err(Diagnostic::error("Ephemeral value in an output", detail).at(output.expr.span()));
+        }
+        Ok(value.with_marks(Marks { sensitive: output.sensitive, ephemeral: output.ephemeral }))
+    }
+
+    fn check_root_output(&self, output: &Output, value: &Value) -> Result<(), Diagnostic> {
+        self.check_finite(value).map_err(|error| error.at(output.expr.span()))?;
+        if value.deep_marks().sensitive && !output.sensitive {
             let error = Diagnostic::error(
                 "The output would show a secret",
                 "Its value comes from something sensitive.",
             );
             return Err(error.at(output.header).hint("Add sensitive = true to the output."));
         }
-        if instance == InstanceId::ROOT && output.ephemeral {
+        if output.ephemeral {
             let detail = "The root module's outputs are stored, so they cannot be ephemeral.";
             return Err(Diagnostic::error("Ephemeral output", detail).at(output.header));
         }
-        if let Some(span) = output.deprecated.filter(|_| instance == InstanceId::ROOT) {
+        if let Some(span) = output.deprecated {
             let detail = "Nothing calls the root module, so its outputs cannot be deprecated.";
             return Err(Diagnostic::error("Deprecated output", detail).at(span));
         }
-        if marks.ephemeral && !output.ephemeral {
-            let detail = "Only a called module's output with ephemeral = true can return an ephemeral value.";
-            return Err(Diagnostic::error("Ephemeral value in an output", detail).at(output.expr.span()));
-        }
-        Ok(value.with_marks(Marks { sensitive: output.sensitive, ephemeral: output.ephemeral }))
+        Ok(())
     }
 
     /// Terraform does not read such a block, so nothing in it can fail a run.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planwalk_lang::{
-    Budget, Diagnostic, Expr, Impure, Marks, Memo, Scope, Str, Traversal, Type, Value, evaluate,
+    Budget, Diagnostic, Expr, Fields, Impure, Marks, Memo, Scope, Str, Traversal, Type, Value, evaluate,
 };
 
 use super::{Each, InstanceId, Phase, World};
@@ -30,6 +30,12 @@ pub(crate) struct BlockIterator<'a> {
     pub name: &'a Str,
     pub value: Value,
     pub outer: Option<&'a BlockIterator<'a>>,
+}
+
+impl BlockIterator<'_> {
+    pub fn element(key: Value, value: Value) -> Value {
+        Value::object(Fields::from_sorted(vec![("key".into(), key), ("value".into(), value)]))
+    }
 }
 
 impl World<'_> {

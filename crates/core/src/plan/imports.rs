@@ -1,6 +1,6 @@
 //! `import` blocks bring objects into the state before their instances are planned.
 
-use planwalk_lang::{Diagnostic, Expr, Kind, Marks, Memo, Sort, Span, Str, Type, Value};
+use planwalk_lang::{Diagnostic, Expr, Marks, Memo, Sort, Span, Str, Type, Value};
 
 use super::walk::{Planner, Subject};
 use super::{Importing, SecretIds};
@@ -62,23 +62,14 @@ impl Planner<'_> {
         if value.marks.ephemeral {
             return Err(invalid("It cannot be ephemeral."));
         }
-        let each = |key: Value, item: &Value| {
-            let fields = [("key".into(), key), ("value".into(), item.clone().with_marks(value.marks))];
-            Value::object(fields.into_iter().collect())
-        };
-        match &value.kind {
-            Kind::Null(_) => Ok(Vec::new()),
-            Kind::Map(_, fields) | Kind::Object(fields) => {
-                Ok(fields.iter().map(|(name, item)| each(Value::string(name.clone()), item)).collect())
-            }
-            Kind::Set(_, items) => {
-                Ok(items.iter().map(|item| each(item.clone().with_marks(value.marks), item)).collect())
-            }
-            Kind::List(_, items) | Kind::Tuple(items) => {
-                Ok((0..).zip(&**items).map(|(index, item)| each(Value::int(index), item)).collect())
-            }
-            _ => Err(invalid("An import repeats over a map, a set or a list.")),
+        if !value.is_null() && value.items().is_none() && value.fields().is_none() {
+            return Err(invalid("An import repeats over a map, a set or a list."));
         }
+        let each = |(position, child): (usize, &Value)| {
+            let child = child.clone().with_marks(value.marks);
+            BlockIterator::element(value.key_of(position, &child), child)
+        };
+        Ok(value.children().enumerate().map(each).collect())
     }
 
     /// An instance that is in the state already is not imported again.

@@ -217,8 +217,10 @@ impl<'a> Planner<'a> {
                 self.imports.remove(&subject.address);
                 continue;
             }
+            if !evaluated {
+                block.check_provider_meta(self.world.config)?;
+            }
             evaluated = true;
-            block.check_provider_meta(self.world.config)?;
             let value = match resource.name.mode {
                 Mode::Managed => self.plan_managed(&subject),
                 Mode::Data => self.plan_data(&subject),

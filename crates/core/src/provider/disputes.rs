@@ -27,7 +27,7 @@ pub(super) fn yielding(known: &Schema, bodies: &[Content]) -> Option<Schema> {
     for body in bodies {
         let set: BTreeSet<&Str> = body.attributes.iter().map(|it| &it.name).gather();
         let written = |name: &Str| -> Vec<&Block> {
-            body.blocks.iter().filter(|it| dynamic::made_type(it).unwrap_or(&it.kind) == name).collect()
+            body.blocks.iter().filter(|it| dynamic::produced_type(it) == name).collect()
         };
         for (name, described) in &known.attributes {
             let written = written(name);
@@ -54,11 +54,9 @@ pub(super) fn yielding(known: &Schema, bodies: &[Content]) -> Option<Schema> {
 }
 
 fn takes(schema: &Schema, block: &Block) -> bool {
-    let made =
-        if dynamic::made_type(block).is_some() { dynamic::parts(block).blocks } else { vec![block.clone()] };
-    made.iter().all(|block| {
+    dynamic::produced_blocks(block).iter().all(|block| {
         let body = block.body.content(|name| schema.written_labels(name));
-        let kinds = body.blocks.iter().map(|it| dynamic::made_type(it).unwrap_or(&it.kind));
+        let kinds = body.blocks.iter().map(dynamic::produced_type);
         body.attributes.iter().map(|it| &it.name).chain(kinds).all(|name| schema.has(name))
             && yielding(schema, &[body]).is_none()
     })

@@ -177,12 +177,9 @@ fn with_written(
             body.attributes.into_iter().filter(|it| !known.has(&it.name)).map(|it| (it.name, it.name_span)),
         );
         for block in body.blocks {
-            let header = block.header;
-            let (kind, blocks) = match dynamic::made_type(&block) {
-                Some(kind) => (kind.clone(), dynamic::parts(&block).blocks),
-                None => (block.kind.clone(), vec![block]),
-            };
-            nested.entry(kind).or_insert((header, Vec::new())).1.extend(blocks);
+            let (_, blocks) =
+                nested.entry(dynamic::produced_type(&block).clone()).or_insert((block.header, Vec::new()));
+            blocks.extend(dynamic::produced_blocks(&block));
         }
     }
     arguments.retain(|name, _| !nested.contains_key(name));

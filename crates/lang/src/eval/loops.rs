@@ -75,11 +75,7 @@ impl Evaluator<'_> {
         let last = self.locals.len() - 1;
         for (position, element) in collection.children().enumerate() {
             if each.key_name.is_some() {
-                self.locals[last - 1].1 = match (&collection.kind, collection.fields()) {
-                    (Kind::Set(..), _) => element.clone(),
-                    (_, Some(fields)) => Kind::String(fields.as_slice()[position].0.clone()).into(),
-                    _ => Value::int(position as i64),
-                };
+                self.locals[last - 1].1 = collection.key_of(position, element);
             }
             self.locals[last].1 = element.clone();
             self.gather_one(each, &mut gathered)?;

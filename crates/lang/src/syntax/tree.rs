@@ -144,6 +144,11 @@ impl Expr {
         if let ExprKind::Tuple(items) = self.kind() { Some(items) } else { None }
     }
 
+    /// Whether it is written as `[]`.
+    pub fn is_empty_list(&self) -> bool {
+        self.as_list().is_some_and(<[_]>::is_empty)
+    }
+
     pub fn as_map(&self) -> Option<&[(Expr, Expr)]> {
         if let ExprKind::Object(entries) = self.kind() { Some(entries) } else { None }
     }

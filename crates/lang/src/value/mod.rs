@@ -228,6 +228,15 @@ impl Value {
         self.items().unwrap_or_default().iter().chain(fields.iter().map(|(_, value)| value))
     }
 
+    /// The key by which a loop knows a child: its name, its position, or in a set the child itself.
+    pub fn key_of(&self, position: usize, child: &Value) -> Value {
+        match (&self.kind, self.fields()) {
+            (Kind::Set(..), _) => child.clone(),
+            (_, Some(fields)) => Kind::String(fields.as_slice()[position].0.clone()).into(),
+            _ => Value::int(position as i64),
+        }
+    }
+
     /// The same collection with each child replaced by a value of the same type.
     pub fn map_children(&self, mut change: impl FnMut(&Value) -> Value) -> Value {
         let changed = match &self.kind {

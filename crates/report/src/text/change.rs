@@ -82,7 +82,7 @@ fn notes(plan: &Plan, change: &Change, masking: Masking) -> Vec<String> {
     }
     if let Some(id) = change.importing.as_ref().and_then(|import| import.id.as_ref()) {
         let is_hidden = masking.lone(plan, &Value::string(id.clone()), false).marks.sensitive;
-        notes.push(format!("imported from {}", if is_hidden { MASK.into() } else { quoted(id).to_string() }));
+        notes.push(format!("imported from {}", if is_hidden { MASK.into() } else { quoted(id) }));
     }
     if !change.undecided_paths.is_empty() {
         notes.push(
